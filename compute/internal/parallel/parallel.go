@@ -1,0 +1,49 @@
+// Package parallel spreads a loop over the processor's cores.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Workers bounds the worker numbers that For hands out, for sizing scratch space.
+func Workers() int { return runtime.GOMAXPROCS(0) }
+
+// For calls body on [0, n) in pieces of at most chunk, and stops between pieces
+// once ctx is done. The pieces depend on n and chunk alone, so a sum taken per
+// piece and added up in order is the same at any thread count.
+//
+// A panic in body is raised again on the caller's goroutine, where it can be
+// recovered without ending the process.
+func For(ctx context.Context, n, chunk int, body func(worker, lo, hi int)) error {
+	var (
+		next     atomic.Int64
+		panicked atomic.Pointer[any]
+		group    sync.WaitGroup
+	)
+	work := func(worker int) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				panicked.Store(&cause)
+			}
+		}()
+		for ctx.Err() == nil && panicked.Load() == nil {
+			lo := int(next.Add(int64(chunk))) - chunk
+			if lo >= n {
+				return
+			}
+			body(worker, lo, min(lo+chunk, n))
+		}
+	}
+	for worker := 1; worker < min(Workers(), (n+chunk-1)/chunk); worker++ {
+		group.Go(func() { work(worker) })
+	}
+	work(0)
+	group.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause)
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,61 @@
+package matrix
+
+// Sparse is a square matrix in compressed rows. Row i holds what leaves point
+// i, so the same three arrays are the compressed columns that `knnrank graph`
+// writes. A stored zero is an entry: it is how a duplicate's distance is kept.
+//
+// Neighbour lists are a Sparse of squared distances with each row nearest first.
+type Sparse struct {
+	Start []int // row i is Start[i]:Start[i+1]
+	Index []int32
+	Value []float64
+}
+
+// Uniform wraps lists that have k entries in every row.
+func Uniform(k int, index []int32, value []float64) Sparse {
+	start := make([]int, len(index)/k+1)
+	for i := range start {
+		start[i] = i * k
+	}
+	return Sparse{Start: start, Index: index, Value: value}
+}
+
+// Len is the number of points.
+func (s Sparse) Len() int { return max(len(s.Start)-1, 0) }
+
+// Row returns the points that i leads to, and the value of each step.
+func (s Sparse) Row(i int) ([]int32, []float64) {
+	lo, hi := s.Start[i], s.Start[i+1]
+	return s.Index[lo:hi], s.Value[lo:hi]
+}
+
+// Width is the length of the longest row.
+func (s Sparse) Width() int {
+	width := 0
+	for i := range s.Len() {
+		width = max(width, s.Start[i+1]-s.Start[i])
+	}
+	return width
+}
+
+// Prefix keeps the first k entries of each row.
+func (s Sparse) Prefix(k int) Sparse {
+	if s.Width() <= k {
+		return s
+	}
+	size := min(len(s.Index), s.Len()*k)
+	cut := Sparse{Start: make([]int, 1, len(s.Start)), Index: make([]int32, 0, size), Value: make([]float64, 0, size)}
+	for i := range s.Len() {
+		index, value := s.Row(i)
+		keep := min(k, len(index))
+		cut.Index = append(cut.Index, index[:keep]...)
+		cut.Value = append(cut.Value, value[:keep]...)
+		cut.Start = append(cut.Start, len(cut.Index))
+	}
+	return cut
+}
+
+// Bytes is the memory that the three arrays take.
+func (s Sparse) Bytes() int64 {
+	return 8*int64(len(s.Start)) + 4*int64(len(s.Index)) + 8*int64(len(s.Value))
+}
