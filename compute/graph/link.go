@@ -1,0 +1,174 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/sparse"
+	"knnrank/compute/matrix"
+)
+
+// Symmetry says how the weights A of the neighbour lists become the graph W.
+type Symmetry string
+
+// The ways to symmetrise.
+const (
+	Union  Symmetry = "union"  // max(A, Aᵀ)
+	Mutual Symmetry = "mutual" // min(A, Aᵀ)
+	Mean   Symmetry = "mean"   // (A + Aᵀ)/2
+	None   Symmetry = "none"   // A itself, directed
+)
+
+// Pattern is the shape of a graph: all of it that no kernel changes.
+type Pattern struct {
+	symmetry  Symmetry
+	lists     matrix.Sparse // as given
+	numbering Numbering
+	start     []int // of each list, by place
+	out, in   wiring
+	hasLoops  bool
+}
+
+// slot names an entry of the lists, counted by place from 1. Slot 0 stands for
+// an arc that is not there, and always has weight 0.
+type slot = uint32
+
+// wiring is a matrix without values, and per block the slots that each entry is made of.
+type wiring struct {
+	shape             sparse.Matrix
+	forward, backward [][]slot // the arc from row to column, and its reverse
+}
+
+// Link pairs every arc of the lists with its reverse. Rows may be empty or of
+// any length, and may hold loops, but must not name a point twice.
+func Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error) {
+	if !slices.Contains([]Symmetry{Union, Mutual, Mean, None}, s) {
+		return nil, fmt.Errorf("%q is no way to symmetrize: use union, mutual, mean or none", s)
+	}
+	if uint64(len(lists.Index)) >= math.MaxUint32 {
+		return nil, fmt.Errorf("%d arcs are more than a graph can hold: lower k", len(lists.Index))
+	}
+	numbering, placed, err := renumber(ctx, lists)
+	if err != nil {
+		return nil, err
+	}
+	listers, err := transpose(ctx, placed)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{symmetry: s, lists: lists, numbering: numbering, start: placed.Start, hasLoops: listers.hasLoops}
+	if s != None {
+		p.out, err = wire(ctx, lists.Len(), true, func(rows *rowBuffer, i int) { rows.merge(placed, listers, i, s == Mutual) })
+	} else if p.out, err = wire(ctx, lists.Len(), false, func(rows *rowBuffer, i int) { rows.addList(placed, i) }); err == nil {
+		p.in, err = wire(ctx, lists.Len(), false, func(rows *rowBuffer, i int) { rows.addListers(listers, i) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Bytes is the memory that the pattern takes beside the lists it was made from.
+func (p *Pattern) Bytes() int64 {
+	slots := 2 * p.out.shape.Entries()
+	if p.symmetry == None {
+		slots = p.out.shape.Entries() + p.in.shape.Entries()
+	}
+	return p.out.shape.Bytes() + p.in.shape.Bytes() + 4*int64(slots) + 2*p.numbering.bytes()
+}
+
+// entry is one element of a row in the making.
+type entry struct {
+	column            int32
+	forward, backward slot
+}
+
+// rowBuffer collects one block's rows, end to end.
+type rowBuffer struct {
+	entries []entry
+	lengths []int32
+	at      []int32 // per column, its position in the current row from 1; otherwise 0
+}
+
+func (r *rowBuffer) addList(lists matrix.Sparse, i int) {
+	for e := lists.Start[i]; e < lists.Start[i+1]; e++ {
+		r.entries = append(r.entries, entry{column: lists.Index[e], forward: slot(e + 1)})
+	}
+}
+
+func (r *rowBuffer) addListers(listers *transposed, i int) {
+	for _, arc := range listers.row(i) {
+		r.entries = append(r.entries, entry{column: arc.source, forward: arc.slot})
+	}
+}
+
+// merge adds i's own list, nearest first, and then the points that only list
+// i. Copies of a point thus add the same weights in the same order.
+func (r *rowBuffer) merge(lists matrix.Sparse, listers *transposed, i int, mutual bool) {
+	if r.at == nil {
+		r.at = make([]int32, lists.Len())
+	}
+	own, arcs, base := lists.Index[lists.Start[i]:lists.Start[i+1]], listers.row(i), len(r.entries)
+	r.entries = slices.Grow(r.entries, len(own)+len(arcs)+1)
+	row, at, first := r.entries[base:cap(r.entries)], r.at, slot(lists.Start[i]+1)
+	for e, j := range own {
+		row[e] = entry{column: j, forward: first + slot(e)}
+		at[j] = int32(e + 1)
+	}
+	length := int32(len(own))
+	for _, arc := range arcs {
+		// Whether an arc is new is a coin toss, so this is written to compile without a branch.
+		row[length] = entry{column: arc.source}
+		position := at[arc.source] - 1
+		isNew := position >> 31
+		row[position+(length+1)&isNew].backward = arc.slot
+		length -= isNew
+	}
+	for _, j := range own {
+		at[j] = 0
+	}
+	if mutual {
+		length = int32(len(slices.DeleteFunc(row[:len(own)], func(e entry) bool { return e.backward == 0 })))
+	}
+	r.entries = r.entries[:base+int(length)]
+}
+
+// wire lays out the n rows that addRow makes.
+func wire(ctx context.Context, n int, paired bool, addRow func(rows *rowBuffer, i int)) (w wiring, err error) {
+	blocks := (n + sparse.BlockRows - 1) / sparse.BlockRows
+	w.forward, w.backward = make([][]slot, blocks), make([][]slot, blocks)
+	buffers := make([]*rowBuffer, parallel.Workers())
+	w.shape, err = sparse.Build(ctx, n, func(worker, lo, hi int) sparse.Block {
+		if buffers[worker] == nil {
+			buffers[worker] = &rowBuffer{entries: make([]entry, 0, 32*(hi-lo))}
+		}
+		rows := buffers[worker]
+		rows.entries, rows.lengths = rows.entries[:0], rows.lengths[:0]
+		for i := lo; i < hi; i++ {
+			before := len(rows.entries)
+			addRow(rows, i)
+			rows.lengths = append(rows.lengths, int32(len(rows.entries)-before))
+		}
+		block, entries := sparse.NewBlock(lo, rows.lengths), rows.entries
+		index, forward := block.Index, make([]slot, len(block.Index))
+		backward := forward // without pairs, the write to forward replaces the one to backward
+		if paired {
+			backward = make([]slot, len(index))
+		}
+		for r, length := range rows.lengths {
+			e, _ := block.Span(lo + r)
+			for _, from := range entries[:length] {
+				index[e], backward[e] = from.column, from.backward
+				forward[e] = from.forward
+				e += sparse.Lanes
+			}
+			entries = entries[length:]
+		}
+		w.forward[lo/sparse.BlockRows], w.backward[lo/sparse.BlockRows] = forward, backward
+		return block
+	})
+	return w, err
+}

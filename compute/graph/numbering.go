@@ -1,0 +1,88 @@
+package graph
+
+import (
+	"context"
+
+	"knnrank/compute/internal/parallel"
+	"knnrank/compute/matrix"
+)
+
+// renumberFrom is the size at which a vector of scores outgrows a core's cache.
+const renumberFrom = 1 << 17
+
+// Numbering gives each point a place in memory near those of its neighbours.
+// The zero value leaves every point where it is.
+type Numbering struct{ point, place []int32 }
+
+// Place is where a point is stored.
+func (m Numbering) Place(point int32) int32 {
+	if m.place == nil {
+		return point
+	}
+	return m.place[point]
+}
+
+// Point is the point stored at a place.
+func (m Numbering) Point(place int32) int32 {
+	if m.point == nil {
+		return place
+	}
+	return m.point[place]
+}
+
+// ByPoint reorders values held by place. The result may be values itself.
+func (m Numbering) ByPoint(values []float64) []float64 {
+	if m.place == nil {
+		return values
+	}
+	byPoint := make([]float64, len(values))
+	for point, place := range m.place {
+		byPoint[point] = values[place]
+	}
+	return byPoint
+}
+
+func (m Numbering) bytes() int64 { return 8 * int64(len(m.point)) }
+
+// renumber returns the lists, without their values, in breadth-first order.
+func renumber(ctx context.Context, lists matrix.Sparse) (Numbering, matrix.Sparse, error) {
+	n := lists.Len()
+	if n < renumberFrom {
+		return Numbering{}, matrix.Sparse{Start: lists.Start, Index: lists.Index}, nil
+	}
+	m := Numbering{point: make([]int32, 0, n), place: make([]int32, n)}
+	placed := matrix.Sparse{Start: make([]int, 1, n+1), Index: make([]int32, 0, len(lists.Index))}
+	seen := make([]uint64, n/64+1)
+	visit := func(point int32) {
+		if word, bit := point>>6, uint64(1)<<(point&63); seen[word]&bit == 0 {
+			seen[word] |= bit
+			m.point = append(m.point, point)
+		}
+	}
+	for root, done := int32(0), 0; done < n; {
+		if err := ctx.Err(); err != nil {
+			return m, placed, err
+		}
+		for ; done == len(m.point); root++ {
+			visit(root)
+		}
+		// Copying a batch of rows before reading them lets their cache misses overlap.
+		batch, from := m.point[done:min(len(m.point), done+256)], len(placed.Index)
+		for _, point := range batch {
+			m.place[point] = int32(done)
+			done++
+			placed.Start = append(placed.Start, placed.Start[done-1]+lists.Start[point+1]-lists.Start[point])
+		}
+		for _, point := range batch {
+			placed.Index = append(placed.Index, lists.Index[lists.Start[point]:lists.Start[point+1]]...)
+		}
+		for _, point := range placed.Index[from:] {
+			visit(point)
+		}
+	}
+	return m, placed, parallel.For(ctx, len(placed.Index), 1<<16, func(_, lo, hi int) {
+		for e, point := range placed.Index[lo:hi] {
+			placed.Index[lo+e] = m.place[point]
+		}
+	})
+}

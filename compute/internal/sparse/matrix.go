@@ -1,0 +1,120 @@
+package sparse
+
+import (
+	"context"
+	"iter"
+
+	"knnrank/compute/internal/parallel"
+)
+
+// entriesPerPiece is about the least work that repays waking another core.
+const entriesPerPiece = 1 << 16
+
+// Matrix is a square matrix, BlockRows rows to a block. It is read-only once built.
+type Matrix []Block
+
+// Build makes the blocks of an n×n matrix side by side.
+func Build(ctx context.Context, n int, block func(worker, lo, hi int) Block) (Matrix, error) {
+	m := make(Matrix, (n+BlockRows-1)/BlockRows)
+	return m, parallel.For(ctx, n, BlockRows, func(worker, lo, hi int) { m[lo/BlockRows] = block(worker, lo, hi) })
+}
+
+// Len is the number of rows.
+func (m Matrix) Len() int {
+	if len(m) == 0 {
+		return 0
+	}
+	return m[len(m)-1].Hi
+}
+
+// Entries counts the stored entries, padding included.
+func (m Matrix) Entries() int {
+	entries := 0
+	for i := range m {
+		entries += len(m[i].Index)
+	}
+	return entries
+}
+
+// Bytes is the memory that the matrix takes.
+func (m Matrix) Bytes() int64 {
+	bytes := 15 * int64(m.Len())
+	for i := range m {
+		bytes += 4*int64(len(m[i].Index)) + 8*int64(len(m[i].Value))
+	}
+	return bytes
+}
+
+// Block returns the block that holds row i.
+func (m Matrix) Block(i int) *Block { return &m[uint(i)/BlockRows] }
+
+// Row yields the column and value of each nonzero entry in row i.
+func (m Matrix) Row(i int) iter.Seq2[int32, float64] {
+	return func(yield func(int32, float64) bool) {
+		b := m.Block(i)
+		for e, end := b.Span(i); e < end; e += Lanes {
+			if b.Value[e] != 0 && !yield(b.Index[e], b.Value[e]) {
+				return
+			}
+		}
+	}
+}
+
+// Each calls body on every block, on several cores if the matrix is large enough.
+func (m Matrix) Each(ctx context.Context, body func(b *Block)) error {
+	pieces := max(m.Entries()/entriesPerPiece, 1)
+	return parallel.For(ctx, len(m), max((len(m)+pieces-1)/pieces, 1), func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			body(&m[i])
+		}
+	})
+}
+
+// Gather is Each with a result from every block, in order.
+func Gather[T any](ctx context.Context, m Matrix, body func(b *Block) T) ([]T, error) {
+	results := make([]T, len(m))
+	return results, m.Each(ctx, func(b *Block) { results[b.Lo/BlockRows] = body(b) })
+}
+
+// Sums are the totals, such as dot products, that one pass over the rows takes.
+type Sums [3]float64
+
+// Reduce is Each with totals, which are the same at any thread count.
+func (m Matrix) Reduce(ctx context.Context, body func(b *Block) Sums) (Sums, error) {
+	parts, err := Gather(ctx, m, body)
+	var total Sums
+	for _, part := range parts {
+		for i := range total {
+			total[i] += part[i]
+		}
+	}
+	return total, err
+}
+
+// Multiply sets y to the product with x.
+func (m Matrix) Multiply(ctx context.Context, y, x []float64) error {
+	return m.Each(ctx, func(b *Block) { b.Multiply(y, x) })
+}
+
+// Refill returns a matrix of the same shape, with the values that fill writes over zeros.
+func (m Matrix) Refill(ctx context.Context, fill func(b *Block, value []float64)) (Matrix, error) {
+	return Gather(ctx, m, func(b *Block) Block {
+		filled := *b
+		filled.Value = make([]float64, len(b.Index))
+		fill(b, filled.Value)
+		return filled
+	})
+}
+
+// Map returns the matrix with every nonzero value replaced.
+func (m Matrix) Map(ctx context.Context, replace func(i, j int32, value float64) float64) (Matrix, error) {
+	return m.Refill(ctx, func(b *Block, value []float64) {
+		for i := b.Lo; i < b.Hi; i++ {
+			for e, end := b.Span(i); e < end; e += Lanes {
+				if b.Value[e] != 0 {
+					value[e] = replace(int32(i), b.Index[e], b.Value[e])
+				}
+			}
+		}
+	})
+}
