@@ -1,0 +1,162 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// key is a column's name as the rules see it.
+func (c *column) key() string { return strings.ToLower(c.name) }
+
+// isIndex recognises the row index that pandas or R writes.
+func (c *column) isIndex() bool {
+	key := c.key()
+	return c.index || key == "index" || key == "level_0" ||
+		strings.HasPrefix(key, "unnamed: 0") || strings.HasPrefix(key, "__index_level_")
+}
+
+func (c *column) isID() bool {
+	key := c.key()
+	return key == "id" || key == "ids" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, " id")
+}
+
+func (c *column) isClass() bool {
+	return slices.Contains([]string{"label", "labels", "class", "target", "cluster"}, c.key())
+}
+
+func (c *column) isName() bool {
+	key := c.key()
+	return slices.Contains([]string{"name", "names", "title", "word", "words"}, key)
+}
+
+// features applies the column rules. It needs only names and kinds, so that a
+// reader can call it before loading any cell.
+func (t *table) features(o Options) ([]*column, error) {
+	if len(o.Columns) > 0 {
+		return t.requested(o.Columns)
+	}
+	taken := map[*column]bool{}
+	for _, name := range []string{o.Names, o.Labels} {
+		if i, err := t.find(name); name != "" && err == nil {
+			taken[t.columns[i]] = true
+		}
+	}
+	var scalars, lists []*column
+	for _, c := range t.columns {
+		switch {
+		case taken[c]:
+		case c.kind == vectors:
+			lists = append(lists, c)
+		case c.kind == numbers && !c.isIndex() && !c.isID() && !c.isClass():
+			scalars = append(scalars, c)
+		}
+	}
+	switch {
+	case len(lists) > 1:
+		return nil, fmt.Errorf("there are several sets of vectors (%s): choose one with --columns", listed(lists))
+	case len(lists) == 1:
+		return lists, nil
+	case len(scalars) > 0:
+		return scalars, nil
+	case slices.ContainsFunc(t.columns, func(c *column) bool { return c.kind == numbers }):
+		return nil, errors.New("its only numeric columns are ids, names or labels: choose features with --columns")
+	}
+	return nil, errors.New("it has no numeric columns")
+}
+
+// requested resolves --columns. Each entry is a name, a number, or a range of
+// numbers such as 2-5.
+func (t *table) requested(names []string) ([]*column, error) {
+	var chosen []*column
+	seen := map[*column]bool{}
+	for _, name := range names {
+		first, last, err := t.span(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range t.columns[first : last+1] {
+			if c.kind != numbers && c.kind != vectors {
+				return nil, fmt.Errorf("column %s is not numeric", quote(c.name))
+			}
+			if seen[c] {
+				return nil, fmt.Errorf("column %s is chosen twice", quote(c.name))
+			}
+			seen[c] = true
+			chosen = append(chosen, c)
+		}
+	}
+	return chosen, nil
+}
+
+func (t *table) span(name string) (first, last int, err error) {
+	if first, err = t.find(name); err == nil {
+		return first, first, nil
+	}
+	from, to, _ := strings.Cut(strings.TrimSpace(name), "-")
+	first, badFirst := strconv.Atoi(from)
+	last, badLast := strconv.Atoi(to)
+	if badFirst != nil || badLast != nil || first > last || last >= len(t.columns) {
+		return 0, 0, err
+	}
+	return first, last, nil
+}
+
+// firstUnused returns the first column without a role that passes a test, trying
+// the tests in order.
+func (d *Data) firstUnused(role Role, tests ...func(*column) bool) *column {
+	for _, test := range tests {
+		for i, c := range d.source.columns {
+			if d.Columns[i].Role == RoleUnused && c.kind != blank && c.kind != vectors && test(c) {
+				d.Columns[i].Role = role
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// chooseText finds ids, and whichever of names and labels the user did not give.
+func (d *Data) chooseText() {
+	d.ids = d.firstUnused(RoleID,
+		func(c *column) bool { return c.key() == "id" },
+		func(c *column) bool { return c.isID() && !c.repeats(d.InputRows) },
+		(*column).isIndex, (*column).isID)
+	if d.names == nil {
+		d.names = d.firstUnused(RoleName, (*column).isName)
+	}
+	if d.classes == nil {
+		d.classes = d.firstUnused(RoleLabel, (*column).isClass,
+			func(c *column) bool { return c.kind == words && c.repeats(d.InputRows) })
+	}
+	if d.names == nil {
+		d.names = d.firstUnused(RoleName, func(c *column) bool { return c.kind == words && !c.repeats(d.InputRows) })
+	}
+}
+
+// repeats reports whether the cells look like classes: in an even sample, each
+// value occurs twice or more on average.
+func (c *column) repeats(rows int) bool {
+	const sample = 2000
+	seen, filled := map[string]bool{}, 0
+	for i := range min(rows, sample) {
+		if cell := c.cell(i * rows / min(rows, sample)); cell != "" {
+			seen[cell] = true
+			filled++
+		}
+	}
+	return 2*len(seen) <= filled
+}
+
+// isRowNumbers reports whether the cells are 0, 1, 2 …, which name nothing.
+func (c *column) isRowNumbers(rows int) bool {
+	var digits []byte
+	for row := range rows {
+		if digits = strconv.AppendInt(digits[:0], int64(row), 10); c.cell(row) != string(digits) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,50 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// StampName names the .npz member that holds a stamp, and starts its text.
+const StampName = "knnrank"
+
+// Stamp is the line that an exported graph carries, so that it can be scored the
+// same way again without flags.
+type Stamp struct {
+	Values   GraphValues
+	Sigma    float64
+	Metric   string
+	Directed bool
+}
+
+func (s Stamp) String() string {
+	return fmt.Sprintf("%s values=%s sigma=%v metric=%s directed=%t", StampName, s.Values, s.Sigma, s.Metric, s.Directed)
+}
+
+// parseStamp reads what String wrote. Any other text gives the zero Stamp.
+func parseStamp(line string) Stamp {
+	var s Stamp
+	fields := strings.Fields(line)
+	if len(fields) == 0 || fields[0] != StampName {
+		return s
+	}
+	for _, field := range fields[1:] {
+		switch key, value, _ := strings.Cut(field, "="); key {
+		case "values":
+			s.Values = GraphValues(value)
+		case "sigma":
+			if sigma, err := strconv.ParseFloat(value, 64); err == nil && sigma > 0 && !math.IsInf(sigma, 0) {
+				s.Sigma = sigma
+			}
+		case "metric":
+			if plain(value) == value {
+				s.Metric = value
+			}
+		case "directed":
+			s.Directed = value == "true"
+		}
+	}
+	return s
+}

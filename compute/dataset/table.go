@@ -1,0 +1,166 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"knnrank/compute/dataset/internal/decimal"
+	"knnrank/compute/matrix"
+)
+
+// table is what every reader of points produces.
+type table struct {
+	rows    int
+	columns []*column
+	notes   []string // what the reader had to decide
+}
+
+// kind is what the cells of a column hold.
+type kind int
+
+const (
+	blank kind = iota
+	words
+	numbers
+	vectors
+)
+
+// column holds its cells either as numbers, in a matrix that it may share with
+// its neighbours, or as text. Readers load features the first way, so that the
+// shared matrix becomes the points without a copy, and the rest the second way,
+// so that ids keep their digits.
+type column struct {
+	name    string
+	kind    kind
+	unnamed bool // name is only its number
+	index   bool // the file marks it as the row index
+
+	values       *matrix.Dense
+	first, width int // its columns in values
+
+	text  texts
+	style decimal.Style // how numbers in text are written
+}
+
+// numbered makes a column for each column of a matrix.
+func numbered(values *matrix.Dense) []*column {
+	columns := make([]*column, values.Cols)
+	for j := range columns {
+		columns[j] = &column{name: strconv.Itoa(j), unnamed: true, kind: numbers, values: values, first: j, width: 1}
+	}
+	return columns
+}
+
+// cell returns a row's cell as text. An absent column has empty cells.
+func (c *column) cell(row int) string {
+	switch {
+	case c == nil || c.values == nil && c.text.len() == 0:
+		return ""
+	case c.values == nil:
+		return c.text.at(row)
+	case c.kind != vectors:
+		return c.format(row, 0)
+	}
+	const shown = 4
+	parts := make([]string, min(c.width, shown))
+	for j := range parts {
+		parts[j] = c.format(row, j)
+	}
+	if c.width > shown {
+		parts = append(parts, fmt.Sprintf("… %d in all", c.width))
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+func (c *column) format(row, j int) string {
+	bits := 64
+	if c.values.F32 != nil {
+		bits = 32
+	}
+	return string(decimal.Append(nil, c.values.At(row, c.first+j), bits))
+}
+
+// number returns a row's value, or NaN if it has none.
+func (c *column) number(row int) float64 {
+	if c.values != nil {
+		return c.values.At(row, c.first)
+	}
+	if value, ok := c.style.Parse([]byte(c.cell(row))); ok {
+		return value
+	}
+	return math.NaN()
+}
+
+// named returns the position of the column with that name, or -1. Letter case
+// matters only where it tells two columns apart.
+func (t *table) named(name string) int {
+	found := -1
+	for i, c := range t.columns {
+		if c.name == name {
+			return i
+		}
+		if found < 0 && strings.EqualFold(c.name, name) {
+			found = i
+		}
+	}
+	return found
+}
+
+// find returns the position of a column given by name or by number.
+func (t *table) find(name string) (int, error) {
+	name = strings.TrimSpace(name)
+	if i := t.named(name); i >= 0 {
+		return i, nil
+	}
+	if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(t.columns) {
+		return i, nil
+	}
+	if len(t.columns) == 0 {
+		return 0, fmt.Errorf("there is no column %s", quote(name))
+	}
+	return 0, fmt.Errorf("there is no column %s; the columns are %s", quote(name), listed(t.columns))
+}
+
+// listed names columns in a sentence, briefly.
+func listed(columns []*column) string {
+	const most = 6
+	var names []string
+	for i, c := range columns {
+		switch {
+		case len(columns) <= most || i < most-2 || i == len(columns)-1:
+			names = append(names, plain(c.name))
+		case i == most-2:
+			names = append(names, "…")
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// quote makes a user's text safe and short enough for a message.
+func quote(text string) string {
+	const most = 40
+	if utf8.RuneCountInString(text) > most {
+		text = fmt.Sprintf("%.*s…", most, text)
+	}
+	return strconv.Quote(text)
+}
+
+// plain is quote without the marks, where they add nothing.
+func plain(text string) string {
+	quoted := quote(text)
+	if text == "" || quoted[1:len(quoted)-1] != text {
+		return quoted
+	}
+	return text
+}
+
+// count writes "1 row" or "2 rows".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

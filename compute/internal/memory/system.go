@@ -1,0 +1,5 @@
+package memory
+
+func systemLimit() int64 { return unlimited }
+
+func addressRoom() int64 { return unlimited }
