@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/sparse"
@@ -15,18 +12,13 @@ import (
 // MaxAlpha is the largest α below 1 at which a float64 can certify PageRank.
 const MaxAlpha = 0.9999
 
-const (
-	tolerance = 1e-9  // on the L1 error
-	rounding  = 1e-14 // bounds the rounding error of a residual's L1 norm
-)
-
 // ErrDirectedLimit refuses α = 1 on a directed graph.
 var ErrDirectedLimit = errors.New("alpha 1 needs an undirected graph: lower alpha, or symmetrize the graph")
 
 // PageRank solves π = αPᵀπ + (1 − α)v to within 1e-9 in L1, where v is uniform
 // over from, or over all points if from is empty. α = 1 gives the limit.
 // progress, if not nil, is told the share of the work done.
-func PageRank(ctx context.Context, g *graph.Graph, alpha float64, from []int32, _ func(float64)) ([]float64, error) {
+func PageRank(ctx context.Context, g *graph.Graph, alpha float64, from []int32, progress func(float64)) ([]float64, error) {
 	switch {
 	case alpha == 1 && g.Directed:
 		return nil, ErrDirectedLimit
@@ -39,14 +31,11 @@ func PageRank(ctx context.Context, g *graph.Graph, alpha float64, from []int32, 
 	if err != nil {
 		return nil, err
 	}
-	x, delta, scratch := slices.Clone(w.teleport), make([]float64, g.Len()), make([]float64, g.Len())
-	for {
-		residual, err := w.change(ctx, alpha, delta, x, scratch)
-		if err != nil || residual <= tolerance*(1-alpha)-rounding {
-			return g.Store().ByPoint(x), err
-		}
-		floats.AddScaled(x, 0.9, delta)
+	scores, err := newSolver(g, w, alpha, progress).run(ctx)
+	if err != nil {
+		return nil, err
 	}
+	return g.Store().ByPoint(scores), nil
 }
 
 // limit is PageRank as α → 1 on an undirected graph: each component keeps its

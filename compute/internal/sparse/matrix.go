@@ -118,3 +118,41 @@ func (m Matrix) Map(ctx context.Context, replace func(i, j int32, value float64)
 		}
 	})
 }
+
+// Rows collects the rows of one block.
+type Rows struct {
+	index   []int32
+	value   []float64
+	lengths []int32
+}
+
+// Add appends an entry to the current row.
+func (r *Rows) Add(column int32, value float64) {
+	r.index, r.value = append(r.index, column), append(r.value, value)
+}
+
+// FromRows builds an n×n matrix, calling addRow once for each row.
+func FromRows(ctx context.Context, n int, addRow func(worker, i int, rows *Rows)) (Matrix, error) {
+	buffers := make([]*Rows, parallel.Workers())
+	return Build(ctx, n, func(worker, lo, hi int) Block {
+		if buffers[worker] == nil {
+			buffers[worker] = &Rows{}
+		}
+		r := buffers[worker]
+		*r = Rows{index: r.index[:0], value: r.value[:0], lengths: r.lengths[:0]}
+		for i := lo; i < hi; i++ {
+			before := len(r.index)
+			addRow(worker, i, r)
+			r.lengths = append(r.lengths, int32(len(r.index)-before))
+		}
+		b, taken := NewBlock(lo, r.lengths), 0
+		b.Value = make([]float64, len(b.Index))
+		for i := lo; i < hi; i++ {
+			for e, end := b.Span(i); e < end; e += Lanes {
+				b.Index[e], b.Value[e] = r.index[taken], r.value[taken]
+				taken++
+			}
+		}
+		return b
+	})
+}

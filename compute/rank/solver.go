@@ -1,0 +1,175 @@
+package rank
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"knnrank/compute/graph"
+	"knnrank/compute/internal/solve"
+	"knnrank/compute/internal/sparse"
+)
+
+const (
+	tolerance = 1e-9  // on the L1 error
+	rounding  = 1e-14 // bounds the rounding error in a residual's L1 norm
+
+	// Multigrid costs about as much as this many products, whatever α is.
+	multigridCost = 300
+	// Conjugate gradients weigh each point by 1/degree, so past this ratio of
+	// degrees they attend to the lightest points and wreck the rest.
+	widestDegrees = 1e12
+)
+
+// method adds to x a correction for the residual r, which it may overwrite.
+type method func(ctx context.Context, x, r []float64) error
+
+// solver finds PageRank by whatever method makes headway. It trusts none of
+// them: a result counts only if its true residual is smaller, and is the answer
+// only when that residual proves it, by error ≤ ‖residual‖₁/(1 − α).
+type solver struct {
+	graph     *graph.Graph
+	walk      *walk
+	system    solve.System
+	gauge     gauge
+	multigrid *solve.Multigrid
+
+	scores, residual, scratch []float64
+	norm                      float64 // of the residual
+}
+
+func newSolver(g *graph.Graph, w *walk, alpha float64, progress func(float64)) *solver {
+	return &solver{
+		graph: g, walk: w, system: solve.System{Into: w.into, Share: w.share, Damping: alpha},
+		gauge:  gauge{report: progress, goal: tolerance*(1-alpha) - rounding},
+		scores: slices.Clone(w.teleport), residual: make([]float64, g.Len()), scratch: make([]float64, g.Len()),
+	}
+}
+
+func (s *solver) run(ctx context.Context) (scores []float64, err error) {
+	if s.norm, err = s.walk.change(ctx, s.system.Damping, s.residual, s.scores, s.scratch); err != nil {
+		return nil, err
+	}
+	s.gauge.note(s.norm)
+	// A Krylov method that was cut short is slow here; one that got near has only lost its last digits.
+	if err := s.repeat(ctx, s.krylov, 1e-6); err != nil {
+		return nil, err
+	}
+	for s.norm > s.gauge.goal {
+		before := s.norm
+		if err := s.repeat(ctx, s.multilevel, 0.1); err != nil {
+			return nil, err
+		}
+		if err := s.repeat(ctx, s.lazyWalk, 0); err != nil {
+			return nil, err
+		}
+		if s.norm >= before {
+			return nil, fmt.Errorf("PageRank could not be certified at alpha %g: try a lower alpha", s.system.Damping)
+		}
+	}
+	return s.scores, nil
+}
+
+// repeat applies improve for as long as it shrinks the residual by the given factor.
+func (s *solver) repeat(ctx context.Context, improve method, factor float64) error {
+	for s.norm > s.gauge.goal {
+		before := s.norm
+		x, r := slices.Clone(s.scores), slices.Clone(s.residual)
+		if err := improve(ctx, x, r); err != nil {
+			return err
+		}
+		for i, score := range x {
+			if score < 0 {
+				x[i] = 0
+			}
+		}
+		divide(x, sparse.Total(x))
+		norm, err := s.walk.change(ctx, s.system.Damping, r, x, s.scratch)
+		if err != nil {
+			return err
+		}
+		if norm < s.norm {
+			s.scores, s.residual, s.norm = x, r, norm
+			s.gauge.note(norm)
+		}
+		if s.norm >= factor*before {
+			break
+		}
+	}
+	return nil
+}
+
+func (s *solver) goal(patience int) solve.Goal {
+	return solve.Goal{Residual: 0.9 * s.gauge.goal, Patience: patience, Report: s.gauge.note}
+}
+
+// krylov and multilevel solve (I − αPᵀ)·correction = r with the dangling rows of
+// P left empty. What those rows add is a multiple of v, so it only rescales x.
+func (s *solver) krylov(ctx context.Context, x, r []float64) error {
+	if g := s.graph; g.Directed || !isRoomy(g) || s.degreeRatio() > widestDegrees {
+		return s.system.Stabilised(ctx, x, r, s.goal(multigridCost/2))
+	}
+	for _, i := range s.walk.dangling { // nothing reaches them either
+		x[i], r[i] = x[i]+r[i], 0
+	}
+	return s.system.ConjugateGradients(ctx, x, r, s.goal(multigridCost))
+}
+
+func (s *solver) degreeRatio() float64 {
+	least, most := math.Inf(1), 0.0
+	for _, degree := range s.graph.Store().Leaving {
+		if degree > most {
+			most = degree
+		}
+		if degree > 0 && degree < least {
+			least = degree
+		}
+	}
+	return most / least
+}
+
+func (s *solver) multilevel(ctx context.Context, x, r []float64) (err error) {
+	if s.multigrid == nil {
+		rest := s.graph.Store().Leaving
+		if s.graph.Directed {
+			if rest, err = s.settled(ctx); err != nil {
+				return err
+			}
+		}
+		if s.multigrid, err = solve.NewMultigrid(ctx, s.system, rest); err != nil {
+			return err
+		}
+	}
+	return s.multigrid.Solve(ctx, x, r, s.goal(1000))
+}
+
+// settled is where a short walk from everywhere ends, which among neighbours is
+// close to where a long one does.
+func (s *solver) settled(ctx context.Context) ([]float64, error) {
+	const steps = 40
+	everywhere := *s.walk
+	everywhere.teleport = teleport(s.graph.Len(), graph.Numbering{}, nil)
+	x := slices.Clone(everywhere.teleport)
+	return x, s.stroll(ctx, &everywhere, steps, x, make([]float64, len(x)))
+}
+
+// lazyWalk is the last resort. It shrinks the residual on every graph, by at
+// least a factor of 1 − 0.8(1 − α) a step.
+func (s *solver) lazyWalk(ctx context.Context, x, r []float64) error {
+	return s.stroll(ctx, s.walk, 2000, x, r)
+}
+
+// stroll is power iteration that keeps a little of the last step, which stops
+// rounding errors from circling for ever on a periodic graph.
+func (s *solver) stroll(ctx context.Context, w *walk, steps int, x, delta []float64) error {
+	for range steps {
+		if norm, err := w.change(ctx, s.system.Damping, delta, x, s.scratch); err != nil || norm < s.gauge.goal/2 {
+			return err
+		}
+		floats.AddScaled(x, 0.8, delta)
+	}
+	return nil
+}
