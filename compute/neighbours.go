@@ -1,0 +1,222 @@
+package compute
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"knnrank/compute/dataset"
+	"knnrank/compute/internal/cache"
+	"knnrank/compute/internal/memory"
+	"knnrank/compute/knn"
+	"knnrank/compute/matrix"
+)
+
+// How neighbours were found, beside knn.Exact and knn.Descent.
+const (
+	FromFile knn.Method = "file"
+	Imported knn.Method = "imported"
+)
+
+// Neighbours is each point's list of its K nearest.
+type Neighbours struct {
+	Data  *dataset.Data
+	K     int
+	MaxK  int // the largest k that this input allows
+	Lists *matrix.Sparse
+	// Method is how the lists were found. Recall is 1 for exact lists, and NaN
+	// for imported ones, which have nothing to be checked against.
+	Method knn.Method
+	Recall float64
+
+	space  *knn.Space // nil for an imported graph
+	search *search
+}
+
+// HasDistances is false for an imported graph of weights, whose Lists hold those weights.
+func (n *Neighbours) HasDistances() bool {
+	return n.Data.Graph == nil || n.Data.Graph.Values != dataset.Weights
+}
+
+// search is lists at least as wide as some k needs.
+type search struct {
+	lists  matrix.Sparse
+	method knn.Method
+	recall func(k int) float64
+}
+
+func (s *search) Bytes() int64 { return s.lists.Bytes() }
+
+type searchKey struct {
+	width  int
+	method knn.Method
+	seed   uint64
+}
+
+// KRange gives the k that the settings mean for this data, and the largest allowed.
+func KRange(data *dataset.Data, s Settings) (k, most int) {
+	most, k = min(data.Len()-1, knn.MaxK), defaultK
+	switch {
+	case data.Graph != nil:
+		most = data.Graph.Arcs.Width()
+		k = most
+	case data.DefaultK > 0:
+		k = data.DefaultK
+	}
+	if s.K > 0 {
+		return s.K, most
+	}
+	return min(k, most), most
+}
+
+// Neighbours finds the lists. It searches to a width that serves nearby values of k too.
+func (r *Request) Neighbours(s Settings) (*Neighbours, error) {
+	data, err := r.Load(s)
+	if err != nil {
+		return nil, err
+	}
+	return r.neighbours(data, s, knn.Width)
+}
+
+// exactlyK is the search width for a caller that will not ask for another k.
+func exactlyK(k, _ int) int { return k }
+
+func (r *Request) neighbours(data *dataset.Data, s Settings, width func(k, n int) int) (n *Neighbours, err error) {
+	if data.Len() < 2 {
+		return nil, fmt.Errorf("%s: a graph needs at least 2 points, and there are %d", data.Name, data.Len())
+	}
+	n = &Neighbours{Data: data}
+	n.K, n.MaxK = KRange(data, s)
+	if data.Graph != nil {
+		err = r.importLists(n, s)
+	} else {
+		err = r.findLists(n, s, width)
+	}
+	if err != nil {
+		return nil, err
+	}
+	n.Method, n.Recall = n.search.method, n.search.recall(n.K)
+	n.Lists, err = step[matrix.Sparse]{stage: StageWeights, parent: cache.Identity(n.search), own: n.K,
+		run: func(context.Context, *cache.Progress) (*matrix.Sparse, error) {
+			lists := n.search.lists.Prefix(n.K)
+			return &lists, nil
+		}}.get(r)
+	return n, err
+}
+
+func (r *Request) findLists(n *Neighbours, s Settings, width func(k, n int) int) (err error) {
+	if n.K > n.MaxK {
+		return usagef("k is %d, but %s has %d points: k can be at most %d", n.K, n.Data.Name, n.Data.Len(), n.MaxK)
+	}
+	if n.space, err = r.space(n.Data, s.Metric); err != nil {
+		return err
+	}
+	if s.Neighbours != "" {
+		return r.reuseLists(n, s)
+	}
+	n.search, err = r.searchAt(n.space, width(n.K, n.Data.Len()), s)
+	return err
+}
+
+// searchAt returns lists of at least the given width. Exact lists may come from
+// any wider search; approximate ones only from their own width, or the answer
+// would depend on what had been asked before.
+func (r *Request) searchAt(space *knn.Space, width int, s Settings) (*search, error) {
+	key := searchKey{width, s.Method, s.Seed}
+	find := step[search]{stage: StageNeighbours, parent: cache.Identity(space), tier: cache.Dear}
+	if space.AlwaysExact(width, s.Method) {
+		key = searchKey{width: width, method: knn.Exact}
+		for wider := key; ; wider.width = knn.Width(wider.width+1, space.Len()) {
+			find.own = wider
+			if found := cache.Peek[search](r.pipeline.cache, find.key()); found != nil {
+				return found, nil
+			}
+			if wider.width >= min(space.Len()-1, knn.MaxK) {
+				break
+			}
+		}
+	}
+	find.own = key
+	find.run = func(ctx context.Context, progress *cache.Progress) (*search, error) {
+		what := fmt.Sprintf("finding %d neighbours for %d points", width, space.Len())
+		if err := memory.Check(what, space.SearchBytes(width, key.method)); err != nil {
+			return nil, err
+		}
+		result, err := knn.Search(ctx, space, knn.Options{K: width, Method: key.method, Seed: key.seed, Progress: progress.Report})
+		if err != nil {
+			return nil, err
+		}
+		found := &search{lists: result.Lists, method: knn.Descent, recall: result.Recall}
+		if result.Exact {
+			found.method = knn.Exact
+		}
+		return found, nil
+	}
+	return find.get(r)
+}
+
+func (r *Request) importLists(n *Neighbours, s Settings) (err error) {
+	switch {
+	case s.Neighbours != "":
+		return usagef("%s is a graph already: --neighbours goes with the points it was made from", n.Data.Name)
+	case n.MaxK == 0:
+		return fmt.Errorf("%s: the graph has no edges", n.Data.Name)
+	case !n.HasDistances() && s.K > 0:
+		return usagef("%s holds finished weights, so k does not apply", n.Data.Name)
+	case n.K > n.MaxK:
+		return usagef("k is %d, but %s lists at most %d neighbours per point", n.K, n.Data.Name, n.MaxK)
+	}
+	n.search, err = step[search]{stage: StageLoad, parent: cache.Identity(n.Data), own: Imported, tier: cache.Dear,
+		run: func(context.Context, *cache.Progress) (*search, error) {
+			return &search{n.Data.Graph.Arcs, Imported, func(int) float64 { return math.NaN() }}, nil
+		}}.get(r)
+	return err
+}
+
+type autoSigmaKey struct{ seed uint64 }
+
+// autoSigma is the median distance over all pairs. An imported graph has only
+// its own arcs to go by, unless the file carries the σ of its points.
+func (r *Request) autoSigma(n *Neighbours, seed uint64) (float64, error) {
+	find := step[float64]{stage: StageWeights, own: autoSigmaKey{seed}, tier: cache.Dear}
+	switch imported := n.Data.Graph; {
+	case imported == nil:
+		find.parent = cache.Identity(n.space)
+		find.run = func(ctx context.Context, _ *cache.Progress) (*float64, error) {
+			sigma, err := n.space.MedianDistance(ctx, seed)
+			return &sigma, err
+		}
+	case imported.Sigma > 0:
+		return imported.Sigma, nil
+	default:
+		find.parent = cache.Identity(n.search)
+		find.run = func(context.Context, *cache.Progress) (*float64, error) {
+			sigma := math.Sqrt(nonzeroMedian(imported.Arcs.Value))
+			return &sigma, nil
+		}
+	}
+	sigma, err := find.get(r)
+	if err != nil {
+		return 0, err
+	}
+	return *sigma, nil
+}
+
+// nonzeroMedian is the median of the positive values, or 1 if there is none.
+func nonzeroMedian(values []float64) float64 {
+	nonzero := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !(v > 0) })
+	if len(nonzero) == 0 {
+		return 1
+	}
+	slices.Sort(nonzero)
+	return nonzero[len(nonzero)/2]/2 + nonzero[(len(nonzero)-1)/2]/2
+}
+
+// labels is each point's label, or nil if the data has none.
+func (n *Neighbours) labels() []int32 {
+	if n.Data.Labels == nil {
+		return nil
+	}
+	return n.Data.Labels.Of
+}
