@@ -3,8 +3,19 @@ package layout
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
+	"time"
 
+	"gonum.org/v1/gonum/floats"
+
+	"knnrank/compute/graph"
 	"knnrank/compute/matrix"
+)
+
+const (
+	widestList    = 24 // further neighbours cost time and add nothing that shows
+	frameInterval = 60 * time.Millisecond
 )
 
 // Options steer Embed.
@@ -15,7 +26,88 @@ type Options struct {
 	Frame        func(m *Map, fraction float64) // may be nil; each map is the callee's to keep
 }
 
-// Embed lays out the graph of the neighbour lists.
-func Embed(context.Context, matrix.Sparse, Options) (*Map, error) {
-	return nil, errors.ErrUnsupported
+// Embed lays out neighbour lists, nearest first, by t-SNE (van der Maaten and
+// Hinton 2008): neighbours attract, and all points repel. Attraction starts
+// strong, which sorts out the clusters, and eases so that they open up.
+func Embed(ctx context.Context, lists matrix.Sparse, o Options) (*Map, error) {
+	g, err := affinities(ctx, lists.Prefix(widestList), o.HasDistances)
+	if errors.Is(err, graph.ErrNoEdges) {
+		return spiral(lists.Len()), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	start := o.Start
+	if start == nil {
+		if start, err = sketch(ctx, g, o.Seed); err != nil {
+			return nil, err
+		}
+	}
+	s, err := newSimulation(ctx, g, start, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	plan, shown := newSchedule(g.Len()), time.Now()
+	for epoch := range plan.epochs {
+		fraction := float64(epoch+1) / float64(plan.epochs)
+		if err := s.advance(ctx, plan.attraction(fraction), plan.momentum(fraction)); err != nil {
+			return nil, err
+		}
+		if o.Frame != nil && fraction < 1 && time.Since(shown) >= frameInterval {
+			o.Frame(s.snapshot(), fraction)
+			shown = time.Now()
+		}
+	}
+	return s.snapshot(), nil
+}
+
+// affinities is the undirected graph in which each point's list counts for 1 in all.
+func affinities(ctx context.Context, lists matrix.Sparse, hasDistances bool) (*graph.Graph, error) {
+	var kernel graph.Kernel
+	if hasDistances {
+		kernel.Perplexity = max(0.75*float64(lists.Width()), 2)
+	} else {
+		lists.Value = slices.Clone(lists.Value)
+		for i := range lists.Len() {
+			if _, weights := lists.Row(i); len(weights) > 0 && floats.Max(weights) > 1e-300 {
+				floats.Scale(1/floats.Max(weights), weights) // first, so that the sum cannot overflow
+				floats.Scale(1/floats.Sum(weights), weights)
+			}
+		}
+	}
+	pattern, err := graph.Link(ctx, lists, graph.Mean)
+	if err != nil {
+		return nil, err
+	}
+	return pattern.Weigh(ctx, kernel)
+}
+
+// schedule says how the forces change over a run.
+type schedule struct {
+	epochs      int
+	first, last float64 // how far attraction is exaggerated
+}
+
+// newSchedule keeps more attraction on more points, whose clusters would
+// otherwise fill the gaps between them.
+func newSchedule(n int) schedule {
+	size := math.Log10(float64(n))
+	between := func(from, to, low, high float64) float64 {
+		return low + (high-low)*min(max((size-from)/(to-from), 0), 1)
+	}
+	return schedule{
+		epochs: int(between(5, 6, 250, 150)),
+		first:  between(2, 4, 2, 12),
+		last:   between(2, 6, 1, 3),
+	}
+}
+
+func (s schedule) attraction(fraction float64) float32 {
+	eased := min(max((fraction-0.15)/0.45, 0), 1)
+	return float32(s.first * math.Pow(s.last/s.first, eased))
+}
+
+// momentum fades at the end, so that the points come to rest.
+func (s schedule) momentum(fraction float64) float32 {
+	return float32(0.95 * min((1-fraction)/0.08, 1))
 }
