@@ -1,32 +1,20 @@
-// Package knn finds each point's nearest neighbours.
 package knn
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/simd"
 	"knnrank/compute/matrix"
 )
 
-// Method names a way to search.
-type Method string
-
-// The methods.
-const (
-	Auto    Method = "auto"
-	Exact   Method = "exact"
-	Descent Method = "descent"
-)
-
-// MaxK is the most neighbours that a search finds.
-const MaxK = 1024
-
-// RowError reports a row that the metric cannot measure.
+// RowError reports a row that the metric cannot measure. Reason does not name
+// the row, so that a caller can number it as its source does.
 type RowError struct {
 	Row    int
 	Reason string
@@ -34,215 +22,190 @@ type RowError struct {
 
 func (e *RowError) Error() string { return fmt.Sprintf("row %d: %s", e.Row, e.Reason) }
 
-// Space is a set of points under a metric.
+// Space is a set of points under a metric. It is safe for concurrent use.
 type Space struct {
-	points      matrix.Dense
-	metric      Metric
-	shift, norm []float64
+	points matrix.Dense
+	metric Metric
+	rule   rule
+	tier   simd.Tier
+	dims   int // values in a prepared row
+	// Each row's mean and divisor, where its preparation has them. On the
+	// sphere, size is the cosine of the latitude.
+	mean, size []float64
+	gauges     sync.Pool
 }
 
-// NewSpace checks that the metric can measure every row.
+// NewSpace checks that the metric can measure every row, and returns a
+// *RowError for the first that it cannot. The points are not copied.
 func NewSpace(ctx context.Context, points matrix.Dense, metric Metric) (*Space, error) {
 	metric, err := ParseMetric(string(metric))
 	if err != nil {
 		return nil, err
 	}
-	if metric == Haversine && points.Cols != 2 {
-		return nil, fmt.Errorf("haversine needs 2 columns, latitude and longitude, not %d", points.Cols)
+	if points.Cols < 1 {
+		return nil, errors.New("the points have no columns")
 	}
-	s := &Space{points, metric, make([]float64, points.Rows), make([]float64, points.Rows)}
-	scratch := make([]float64, points.Cols)
-	for i := range points.Rows {
-		row := points.Row(i, scratch)
-		var sum, squares float64
-		for _, x := range row {
-			sum += x
+	s := &Space{points: points, metric: metric, rule: metric.rule(points.Cols), tier: simd.Best(), dims: points.Cols}
+	if s.rule.prepare == onSphere {
+		if points.Cols != 2 {
+			return nil, fmt.Errorf("%s needs 2 columns, latitude and longitude, not %d", metric, points.Cols)
 		}
-		if metric == Correlation {
-			s.shift[i] = sum / float64(len(row))
+		s.dims = 3
+	}
+	if s.rule.prepare == centredUnit {
+		s.mean = make([]float64, points.Rows)
+	}
+	if s.rule.prepare != asGiven && s.rule.prepare != presence {
+		s.size = make([]float64, points.Rows)
+	}
+	s.gauges.New = func() any { return s.newGauge() }
+
+	chunk := s.chunk()
+	faults, zero := make([]*RowError, points.Rows/chunk+1), make([]float64, points.Cols)
+	err = s.measure(ctx, points.Rows, chunk, func(g *gauge, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if fault := s.admit(g, i, zero); fault != "" {
+				faults[lo/chunk] = &RowError{i, fmt.Sprintf("%s cannot measure %s", metric, fault)}
+				return
+			}
 		}
-		for _, x := range row {
-			squares += (x - s.shift[i]) * (x - s.shift[i])
-		}
-		s.norm[i] = math.Sqrt(squares)
-		switch {
-		case metric == Hellinger && (slices.Min(row) < 0 || sum == 0):
-			return nil, &RowError{i, "hellinger cannot measure a row that is all zeros or has a negative value"}
-		case metric == Hellinger:
-			s.norm[i] = sum
-		case (metric == Cosine || metric == Correlation) && squares == 0:
-			return nil, &RowError{i, string(metric) + " cannot measure a row without a direction"}
-		case metric == Haversine && (math.Abs(row[0]) > 1.5708 || math.Abs(row[1]) > 6.2832):
-			return nil, &RowError{i, "haversine needs radians, not degrees"}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, fault := range faults {
+		if fault != nil {
+			return nil, fault
 		}
 	}
-	return s, ctx.Err()
+	return s, nil
 }
+
+// admit records what row i's preparation needs, or says what is wrong with the row.
+func (s *Space) admit(g *gauge, i int, zero []float64) (fault string) {
+	const tooLarge = "values this large: the squared distance would overflow"
+	row := s.given(i, g.theirs)
+	sum := g.fold(s.tier.Folder(simd.Absolute), row, zero)
+	if !finite(sum) {
+		if slices.ContainsFunc(row, func(x float64) bool { return !finite(x) }) {
+			return "a value that is infinite or not a number"
+		}
+		return tooLarge
+	}
+	switch s.rule.prepare {
+	case asGiven:
+		// No two rows are farther apart than twice the farthest is from zero.
+		if !finite(2*sum) || sum > 1e70 && !s.rule.ratio && !finite(16*s.rule.squared(g.fold(g.folder, row, zero), 0)) {
+			return tooLarge
+		}
+	case unitLength, centredUnit:
+		if sum == 0 {
+			return "a row of zeros, which has no direction"
+		}
+		if s.mean != nil {
+			if !slices.ContainsFunc(row, func(x float64) bool { return x != row[0] }) {
+				return "a row whose values are all equal"
+			}
+			for _, x := range row {
+				s.mean[i] += x
+			}
+			s.mean[i] /= float64(len(row))
+			s.tier.Divide(g.theirs, row, s.mean[i], 1)
+			row = g.theirs
+		}
+		scale := 1.0
+		if sum < 1e-100 || sum > 1e100 { // the squares would leave float64's range
+			scale = sum
+			s.tier.Divide(g.theirs, row, 0, scale)
+			row = g.theirs
+		}
+		s.size[i] = scale * math.Sqrt(g.fold(g.folder, row, zero))
+	case rootShare:
+		if slices.ContainsFunc(row, func(x float64) bool { return x < 0 }) {
+			return "a negative value"
+		}
+		if s.size[i] = sum; sum == 0 {
+			return "a row of zeros, which has no shares"
+		}
+	case onSphere:
+		const rounding = 1e-4 // of a pole or the date line, in a text file
+		if math.Abs(row[0]) > math.Pi/2+rounding || math.Abs(row[1]) > 2*math.Pi+rounding {
+			return fmt.Sprintf("latitude %g, longitude %g: it needs radians, not degrees, with latitude first", row[0], row[1])
+		}
+		s.size[i] = math.Cos(row[0])
+	case presence:
+	}
+	return ""
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // Len is the number of points.
 func (s *Space) Len() int { return s.points.Rows }
 
 // Bytes is the memory held beyond the points.
-func (s *Space) Bytes() int64 { return 16 * int64(len(s.norm)) }
+func (s *Space) Bytes() int64 { return 8 * int64(len(s.mean)+len(s.size)) }
 
-// Squared is the squared distance between two rows.
+// Squared is the squared distance between two rows. It has the same bits with
+// the rows either way round, on every processor tier, and in a Result.
 func (s *Space) Squared(i, j int) float64 {
-	if s.metric == Haversine {
-		p := s.points
-		a, b := math.Sin((p.At(i, 0)-p.At(j, 0))/2), math.Sin((p.At(i, 1)-p.At(j, 1))/2)
-		angle := 2 * math.Asin(math.Sqrt(min(1, a*a+math.Cos(p.At(i, 0))*math.Cos(p.At(j, 0))*b*b)))
-		return angle * angle
-	}
-	var sum, total float64
-	for c := range s.points.Cols {
-		x, y := s.points.At(i, c), s.points.At(j, c)
-		switch s.metric {
-		case Cosine, Correlation:
-			x, y = (x-s.shift[i])/s.norm[i], (y-s.shift[j])/s.norm[j]
-		case Hellinger:
-			x, y = math.Sqrt(x/s.norm[i]), math.Sqrt(y/s.norm[j])
-		case Jaccard:
-			x, y = math.Ceil(min(math.Abs(x), 1)), math.Ceil(min(math.Abs(y), 1))
-			total += max(x, y)
-		case BrayCurtis:
-			total += math.Abs(x + y)
-		}
-		gap := math.Abs(x - y)
-		switch {
-		case gap == 0:
-		case s.metric == Manhattan, s.metric == BrayCurtis, s.metric == Jaccard:
-			sum += gap
-		case s.metric == Chebyshev:
-			sum = max(sum, gap)
-		case s.metric == Canberra:
-			sum += gap / (math.Abs(x) + math.Abs(y))
-		case s.metric == Hamming:
-			sum++
-		default:
-			sum += gap * gap
-		}
-	}
-	switch {
-	case sum == 0, s.metric == Euclidean:
-		return sum
-	case s.metric == Hellinger:
-		return sum / 2
-	case s.metric == Cosine, s.metric == Correlation:
-		sum /= 2
-	case s.metric == Hamming:
-		sum /= float64(s.points.Cols)
-	case s.metric == BrayCurtis, s.metric == Jaccard:
-		sum /= total
-	}
-	return sum * sum
+	g := s.gauges.Get().(*gauge)
+	defer s.gauges.Put(g)
+	g.from(i)
+	return g.to(j)
 }
 
-// MedianDistance is the square root of the median nonzero squared distance.
-func (s *Space) MedianDistance(ctx context.Context, seed uint64) (float64, error) {
-	var all []float64
-	if n := s.Len(); n <= 2000 {
-		for i := range n {
-			for j := range i {
-				all = append(all, s.Squared(i, j))
-			}
-		}
-	} else {
-		random := rand.New(rand.NewPCG(seed, 0))
-		for range 200000 {
-			all = append(all, s.Squared(random.IntN(n), random.IntN(n)))
-		}
-	}
-	all = slices.DeleteFunc(all, func(d float64) bool { return d == 0 })
-	if len(all) == 0 {
-		return 1, ctx.Err()
-	}
-	slices.Sort(all)
-	return math.Sqrt(all[len(all)/2]/2 + all[(len(all)-1)/2]/2), ctx.Err()
-}
+// chunk is a number of rows that takes well under a millisecond to read.
+func (s *Space) chunk() int { return 1<<17/(s.dims+32) + 1 }
 
-// Nearest returns the m rows nearest to one point, and their squared distances.
-func (s *Space) Nearest(ctx context.Context, point, m int) ([]int32, []float64, error) {
-	m = min(m, s.Len()-1)
-	index, value := make([]int32, 0, m+1), make([]float64, 0, m+1)
-	for j := range s.Len() {
-		if j == point {
-			continue
-		}
-		d := s.Squared(point, j)
-		at, _ := slices.BinarySearchFunc(value, d, func(a, b float64) int { return cmp.Or(cmp.Compare(a, b), -1) })
-		if at < m {
-			index, value = slices.Insert(index, at, int32(j)), slices.Insert(value, at, d)
-			index, value = index[:min(m, len(index))], value[:min(m, len(value))]
-		}
-	}
-	return index, value, ctx.Err()
-}
-
-// Width is the number of neighbours searched for when k are wanted.
-func Width(k, n int) int {
-	width := 16
-	for width < k {
-		width *= 2
-	}
-	return min(width, n-1)
-}
-
-// AlwaysExact reports whether a search is known beforehand to be exact.
-func (s *Space) AlwaysExact(_ int, _ Method) bool { return true }
-
-// SearchBytes estimates the peak memory of a search.
-func (s *Space) SearchBytes(k int, _ Method) int64 { return int64(s.Len()) * int64(12*k+8) }
-
-// Options says what to search for.
-type Options struct {
-	K        int
-	Method   Method
-	Seed     uint64
-	Progress func(fraction float64)
-}
-
-// Result is a neighbour graph.
-type Result struct {
-	Lists matrix.Sparse
-	Exact bool
-}
-
-// Recall is the share of true neighbours among the first k columns.
-func (r *Result) Recall(_ int) float64 { return 1 }
-
-// Search finds the K nearest other rows of every row.
-func Search(ctx context.Context, s *Space, o Options) (*Result, error) {
-	n, k := s.Len(), o.K
-	if k < 1 || k > min(n-1, MaxK) {
-		return nil, fmt.Errorf("k must be from 1 to %d, not %d", min(n-1, MaxK), k)
-	}
-	index, value := make([]int32, n*k), make([]float64, n*k)
-	err := parallel.For(ctx, n, 1, func(_, i, _ int) {
-		rows, squared, _ := s.Nearest(ctx, i, k)
-		copy(index[i*k:], rows)
-		copy(value[i*k:], squared)
+// measure is parallel.For with a gauge at hand.
+func (s *Space) measure(ctx context.Context, n, chunk int, body func(g *gauge, lo, hi int)) error {
+	return parallel.For(ctx, n, chunk, func(_, lo, hi int) {
+		g := s.gauges.Get().(*gauge)
+		defer s.gauges.Put(g)
+		body(g, lo, hi)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return &Result{matrix.Uniform(k, index, value), true}, nil
 }
 
-// MeasureRecall compares lists with exact search on a seeded sample of rows.
-func (s *Space) MeasureRecall(ctx context.Context, lists matrix.Sparse, seed uint64) (float64, error) {
-	hits, total := 0, 0
-	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(s.Len())[:min(s.Len(), 400)] {
-		found, _ := lists.Row(i)
-		_, truth, err := s.Nearest(ctx, i, len(found))
-		if err != nil {
-			return 0, err
-		}
-		for _, j := range found {
-			total++
-			if s.Squared(i, int(j)) <= truth[len(truth)-1] {
-				hits++
-			}
-		}
+// given returns row i as it was given, in the points' storage or in scratch.
+func (s *Space) given(i int, scratch []float64) []float64 {
+	cols := s.points.Cols
+	if s.points.F32 == nil {
+		return s.points.F64[i*cols : (i+1)*cols]
 	}
-	return float64(hits) / float64(max(total, 1)), nil
+	s.tier.Widen(scratch, s.points.F32[i*cols:(i+1)*cols])
+	return scratch[:cols]
+}
+
+// prepared returns row i as the metric compares it, in the points' storage or in scratch.
+func (s *Space) prepared(i int, scratch []float64) []float64 {
+	row := s.given(i, scratch)
+	scratch = scratch[:s.dims]
+	switch s.rule.prepare {
+	case asGiven:
+		return row
+	case unitLength:
+		s.tier.Divide(scratch, row, 0, s.size[i])
+	case centredUnit:
+		s.tier.Divide(scratch, row, s.mean[i], s.size[i])
+	case rootShare:
+		s.tier.Divide(scratch, row, 0, s.size[i])
+		s.tier.Root(scratch)
+	case presence:
+		for c, x := range row {
+			scratch[c] = float64(int64(min(math.Float64bits(x)<<1, 1)))
+		}
+	case onSphere:
+		height := math.Sin(row[0])
+		sin, cos := math.Sincos(row[1])
+		scratch[0], scratch[1], scratch[2] = s.size[i]*cos, s.size[i]*sin, height
+	}
+	return scratch
+}
+
+// fetch starts to bring rows into the cache.
+func (s *Space) fetch(rows []int32) {
+	simd.Prefetch(s.points.F32, s.points.Cols, rows)
+	simd.Prefetch(s.points.F64, s.points.Cols, rows)
+	simd.Prefetch(s.size, 1, rows)
 }

@@ -1,0 +1,92 @@
+// Command gen writes the amd64 kernels of package simd. Run `go generate` there.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// isa is an instruction set, known by the bytes in one of its vectors.
+type isa struct {
+	name  string
+	bytes int
+}
+
+var avx2, avx512 = isa{"AVX2", 32}, isa{"AVX512", 64}
+
+func main() {
+	for _, set := range []isa{avx2, avx512} {
+		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ByteAbsolute"} {
+			tile(set, op)
+		}
+		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "AbsoluteSum"} {
+			fold(set, op)
+		}
+	}
+	widen()
+	divide()
+	root()
+	merge()
+	prefetch()
+	Generate()
+}
+
+// registers hands out vector registers by number, because avo's own allocator
+// may give AVX2 code one of the upper sixteen.
+type registers struct {
+	isa
+	used int
+}
+
+func (r *registers) next() reg.VecPhysical {
+	if r.used == r.bytes/2 {
+		panic("out of vector registers")
+	}
+	r.used++
+	spec := map[int]reg.Spec{32: reg.S256, 64: reg.S512}[r.bytes]
+	return reg.Vector.Lookup(reg.Index(r.used-1), spec).(reg.VecPhysical)
+}
+
+func (r *registers) take(n int) []reg.VecPhysical {
+	taken := make([]reg.VecPhysical, n)
+	for i := range taken {
+		taken[i] = r.next()
+	}
+	return taken
+}
+
+// constant fills a new register with a 64-bit pattern.
+func (r *registers) constant(bits uint64) reg.VecPhysical {
+	scalar, vector := GP64(), r.next()
+	MOVQ(U64(bits), scalar)
+	VMOVQ(scalar, vector.AsX())
+	VPBROADCASTQ(vector.AsX(), vector)
+	return vector
+}
+
+func function(name, signature string) {
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func argument(name string) reg.Register { return Load(Param(name), GP64()) }
+
+func finish() {
+	VZEROUPPER()
+	RET()
+}
+
+// repeat emits body in a loop that runs count times, at least once, and uses count up.
+func repeat(label string, count reg.Register, body func()) {
+	Label(label)
+	body()
+	DECQ(count)
+	JNZ(LabelRef(label))
+}
+
+func clone(r reg.Register) reg.Register {
+	copied := GP64()
+	MOVQ(r, copied)
+	return copied
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// precision is the instructions and constants of one floating-point type.
+type precision struct {
+	add, sub, mul, div, max, and, cmp func(...Op)
+	magnitude, one                    uint64
+}
+
+var (
+	single = precision{VADDPS, VSUBPS, VMULPS, VDIVPS, VMAXPS, VANDPS, VCMPPS, 0x7fffffff7fffffff, 0x3f8000003f800000}
+	double = precision{VADDPD, VSUBPD, VMULPD, VDIVPD, VMAXPD, VANDPD, VCMPPD, math.MaxInt64, math.Float64bits(1)}
+)
+
+const lessOrEqual, notEqual = U8(2), U8(4)
+
+// term returns an emitter that folds op's term for a and b into sum. Nothing is
+// fused, so that every instruction set rounds as plain Go does.
+func term(r *registers, p precision, op string) func(sum, a, b reg.VecPhysical) {
+	t := r.next()
+	switch op {
+	case "Squares":
+		return func(sum, a, b reg.VecPhysical) {
+			p.sub(b, a, t)
+			p.mul(t, t, t)
+			p.add(t, sum, sum)
+		}
+	case "Unequal":
+		one := r.constant(p.one)
+		return func(sum, a, b reg.VecPhysical) {
+			if r.isa == avx512 {
+				p.cmp(notEqual, b, a, reg.K1)
+				p.add(one, sum, reg.K1, sum)
+				return
+			}
+			p.cmp(notEqual, b, a, t)
+			p.and(one, t, t)
+			p.add(t, sum, sum)
+		}
+	case "Canberra":
+		magnitude, zero, size := r.constant(p.magnitude), r.constant(0), r.next()
+		return func(sum, a, b reg.VecPhysical) {
+			p.and(magnitude, a, size)
+			p.and(magnitude, b, t)
+			p.add(t, size, size)
+			p.sub(b, a, t)
+			p.and(magnitude, t, t)
+			p.div(size, t, t)
+			p.max(zero, t, t) // turns 0/0 into 0
+			p.add(t, sum, sum)
+		}
+	}
+	magnitude, combine, gather := r.constant(p.magnitude), p.sub, p.add
+	if op == "AbsoluteSum" {
+		combine = p.add
+	}
+	if op == "Largest" {
+		gather = p.max
+	}
+	return func(sum, a, b reg.VecPhysical) {
+		combine(b, a, t)
+		p.and(magnitude, t, t)
+		gather(t, sum, sum)
+	}
+}

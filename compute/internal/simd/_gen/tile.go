@@ -1,0 +1,170 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// Byte offsets, which follow the types in the package's tile.go and table.go.
+const (
+	line = 32 * 4 // one word of each lane of a panel
+
+	rowBias, rowScale, rowWeight, rowOffset, rowCodes = 0, 4, 8, 12, 16
+
+	panelBias, panelScale, panelWeight, panelLimit, panelCodes = 0, line, 2 * line, 4 * line, 5 * line
+
+	outLimits, outMasks, outScores = 0, 64 * 4, 2 * 64 * 4
+)
+
+// tile emits the kernel that scores count staged rows against one panel.
+func tile(set isa, op string) {
+	function("tile"+op+set.name, "func(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)")
+	panel, rows, count, stride := Mem{Base: argument("panel")}, argument("rows"), argument("count"), argument("words")
+	out := argument("out")
+	scores, stride3 := clone(out), GP64()
+	SHLQ(U8(2), stride)
+	ADDQ(U8(rowCodes), stride)
+	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, stride3)
+
+	// A group of rows shares each load from the panel, and its sums fill half the registers.
+	r := &registers{isa: set}
+	step := 1 // words taken from a row at a time
+	if op == "ByteAbsolute" {
+		step = 2
+	}
+	vectors := step * line / set.bytes
+	group := set.bytes / 4 / vectors
+	sums := make([][]reg.VecPhysical, group)
+	for i := range sums {
+		sums[i] = r.take(vectors)
+	}
+	codes, lanes := r.take(group), r.next()
+	spare := r.used
+	low, high := GP64(), GP64()
+	row := func(i, disp int) Mem {
+		base := []reg.Register{low, high}[i/4]
+		return []Mem{{Base: base}, {Base: base, Index: stride, Scale: 1}, {Base: base, Index: stride, Scale: 2}, {Base: base, Index: stride3, Scale: 1}}[i%4].Offset(disp)
+	}
+	rewind := func() {
+		MOVQ(rows, low)
+		LEAQ(Mem{Base: rows, Index: stride, Scale: 4}, high)
+	}
+
+	Label("group")
+	rewind()
+	for i := range sums {
+		for _, sum := range sums[i] {
+			if op == "ByteDot" && set == avx512 {
+				VPBROADCASTD(row(i, rowOffset), sum)
+			} else {
+				VXORPS(sum, sum, sum)
+			}
+		}
+	}
+	accumulate := tileTerm(r, op, codes)
+	column, left := clone(panel.Base), argument("words")
+	Label("word")
+	for i, code := range codes {
+		[]func(...Op){VPBROADCASTD, VPBROADCASTQ}[step-1](row(i, rowCodes), code)
+	}
+	for v := range vectors {
+		VMOVUPS(Mem{Base: column, Disp: panelCodes + v*set.bytes}, lanes)
+		for i := range sums {
+			accumulate(sums[i][v], i, lanes, v == 0)
+		}
+	}
+	ADDQ(U32(step*line), column)
+	ADDQ(U8(4*step), low)
+	if group > 4 {
+		ADDQ(U8(4*step), high)
+	}
+	SUBQ(U8(step), left)
+	JG(LabelRef("word"))
+
+	rewind()
+	ratio := Load(Param("ratio"), GP8())
+	r.used = spare - 1
+	own, t := r.next(), r.next()
+	for i := range sums {
+		mine := sums[i][:vectors/step]
+		// with combines a field of the row and of the lanes, and applies that to each sum.
+		with := func(field Mem, lanes int, combine, apply func(...Op)) {
+			VBROADCASTSS(field, own)
+			for v, sum := range mine {
+				combine(panel.Offset(lanes+v*set.bytes), own, t)
+				apply(t, sum, sum)
+			}
+		}
+		for v, sum := range mine {
+			if op == "ByteAbsolute" { // the even lanes were summed apart from the odd ones
+				VPSLLQ(U8(32), sums[i][len(mine)+v], t)
+				VORPS(t, sum, sum)
+			}
+			if op == "ByteAbsolute" || op == "ByteDot" {
+				VCVTDQ2PS(sum, sum)
+			}
+		}
+		if op == "ByteDot" {
+			with(row(i, rowScale), panelScale, VMULPS, VMULPS)
+		}
+		with(row(i, rowBias), panelBias, VADDPS, VADDPS)
+		scored := fmt.Sprint("scored", i)
+		TESTB(ratio, ratio)
+		JZ(LabelRef(scored))
+		with(row(i, rowWeight), panelWeight, VADDPS, VDIVPS)
+		Label(scored)
+		VBROADCASTSS(Mem{Base: out, Disp: outLimits + 4*i}, own)
+		for v, sum := range mine {
+			VMOVUPS(sum, Mem{Base: scores, Disp: outScores + i*line + v*set.bytes})
+			VMAXPS(panel.Offset(panelLimit+v*set.bytes), own, t)
+			mask := Mem{Base: out, Disp: outMasks + 4*i + v*set.bytes/32}
+			if set == avx512 {
+				VCMPPS(lessOrEqual, t, sum, reg.K1)
+				KMOVW(reg.K1, mask)
+			} else {
+				bits := GP32()
+				VCMPPS(lessOrEqual, t, sum, t)
+				VMOVMSKPS(t, bits)
+				MOVB(bits.As8(), mask)
+			}
+		}
+	}
+	LEAQ(Mem{Base: rows, Index: stride, Scale: uint8(group)}, rows)
+	ADDQ(U8(4*group), out)
+	ADDQ(U32(group*line), scores)
+	SUBQ(U8(group), count)
+	JG(LabelRef("group"))
+	finish()
+}
+
+// tileTerm returns an emitter that adds to sum the terms of row i's codes and a
+// vector of lanes. The flag is set on the first use of those codes.
+func tileTerm(r *registers, op string, codes []reg.VecPhysical) func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, first bool) {
+	switch {
+	case op == "ByteDot" && r.isa == avx512:
+		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) { VPDPBUSD(codes[i], lanes, sum) }
+	case op == "ByteDot":
+		// Moving the row's signs to the lanes keeps VPMADDUBSW from saturating.
+		sizes, ones, t := r.take(len(codes)), r.constant(0x0001000100010001), r.next()
+		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, first bool) {
+			if first {
+				VPABSB(codes[i], sizes[i])
+			}
+			VPSIGNB(codes[i], lanes, t)
+			VPMADDUBSW(t, sizes[i], t)
+			VPMADDWD(ones, t, t)
+			VPADDD(t, sum, sum)
+		}
+	case op == "ByteAbsolute":
+		t := r.next()
+		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) {
+			VPSADBW(codes[i], lanes, t)
+			VPADDD(t, sum, sum)
+		}
+	}
+	emit := term(r, single, op)
+	return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) { emit(sum, codes[i], lanes) }
+}

@@ -1,0 +1,69 @@
+package simd
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+// Tiers lists the tiers that this processor has, slowest first.
+func Tiers() []Tier {
+	switch x := &cpu.X86; {
+	case x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512VNNI:
+		return []Tier{Portable, AVX2, AVX512}
+	case x.HasAVX2:
+		return []Tier{Portable, AVX2}
+	}
+	return []Tier{Portable}
+}
+
+func (t Tier) tileKernel(op Op) tileKernel {
+	return [...][ByteAbsolute + 1]tileKernel{
+		AVX2:   {tileSquaresAVX2, tileAbsoluteAVX2, tileLargestAVX2, tileCanberraAVX2, tileUnequalAVX2, nil, tileByteDotAVX2, tileByteAbsoluteAVX2},
+		AVX512: {tileSquaresAVX512, tileAbsoluteAVX512, tileLargestAVX512, tileCanberraAVX512, tileUnequalAVX512, nil, tileByteDotAVX512, tileByteAbsoluteAVX512},
+	}[t][op]
+}
+
+func (t Tier) foldKernel(op Op) foldKernel {
+	return [...][AbsoluteSum + 1]foldKernel{
+		AVX2:   {foldSquaresAVX2, foldAbsoluteAVX2, foldLargestAVX2, foldCanberraAVX2, foldUnequalAVX2, foldAbsoluteSumAVX2},
+		AVX512: {foldSquaresAVX512, foldAbsoluteAVX512, foldLargestAVX512, foldCanberraAVX512, foldUnequalAVX512, foldAbsoluteSumAVX512},
+	}[t][op]
+}
+
+// The next four do what they can in assembly, and return how many items that was.
+
+func (t Tier) widen(dst []float64, src []float32) int {
+	if t == Portable || len(src) < 4 {
+		return 0
+	}
+	widenAVX2(&dst[0], &src[0], len(src)/4)
+	return len(src) &^ 3
+}
+
+func (t Tier) divide(dst, src []float64, shift, divisor float64) int {
+	if t == Portable || len(src) < 4 {
+		return 0
+	}
+	divideAVX2(&dst[0], &src[0], len(src)/4, shift, divisor)
+	return len(src) &^ 3
+}
+
+func (t Tier) root(values []float64) int {
+	if t == Portable || len(values) < 4 {
+		return 0
+	}
+	rootAVX2(&values[0], &values[0], len(values)/4)
+	return len(values) &^ 3
+}
+
+func (l *Lists) merge(offers []Offer) int {
+	if l.tier == Portable {
+		return 0
+	}
+	most := 1<<18/l.width + 1 // keeps each call short
+	for at := 0; at < len(offers); at += most {
+		mergeAVX2((*uint64)(&l.keys[0]), &l.limits[0], l.width, (*[2]uint64)(unsafe.Pointer(&offers[at])), min(most, len(offers)-at))
+	}
+	return len(offers)
+}

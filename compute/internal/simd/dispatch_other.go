@@ -1,0 +1,14 @@
+//go:build !amd64
+
+package simd
+
+// Tiers lists the tiers that this processor has, slowest first.
+func Tiers() []Tier { return []Tier{Portable} }
+
+func (Tier) tileKernel(Op) tileKernel                { return nil }
+func (Tier) foldKernel(Op) foldKernel                { return nil }
+func (Tier) widen([]float64, []float32) int          { return 0 }
+func (Tier) divide(_, _ []float64, _, _ float64) int { return 0 }
+func (Tier) root([]float64) int                      { return 0 }
+func (*Lists) merge([]Offer) int                     { return 0 }
+func prefetchRows(*byte, int, int, *int32, int)      {}

@@ -1,0 +1,59 @@
+package simd
+
+import "unsafe"
+
+// Terms are what a row adds to a score beside its codes. Rows i and j score
+//
+//	fold(codes) + Bias(i) + Bias(j)
+//
+// which a table of ratios then divides by Weight(i) + Weight(j). The arithmetic
+// is float32, and gives the same bits with the rows either way round.
+type Terms struct {
+	Bias, Scale, Weight float32
+	offset              int32 // −128 × the sum of the bytes, which undoes their shift to unsigned
+}
+
+const termWords = 4
+
+// Table holds rows in the form that tiles score: bytes or float32, by its Op.
+type Table struct {
+	op          Op
+	ratio       bool
+	cols, words int
+	data        []uint32
+}
+
+// NewTable returns a table of zeros.
+func NewTable(op Op, ratio bool, rows, cols int) *Table {
+	t := &Table{op: op, ratio: ratio, cols: cols, words: cols}
+	switch op {
+	case ByteDot:
+		t.words = (cols + 3) / 4
+	case ByteAbsolute:
+		t.words = (cols + 7) / 8 * 2
+	}
+	t.data = Large[uint32](rows * (termWords + t.words))
+	return t
+}
+
+// RowBytes is the memory that each row takes.
+func (t *Table) RowBytes() int { return 4 * (termWords + t.words) }
+
+func (t *Table) prefetch(rows []int32) { Prefetch(t.data, termWords+t.words, rows) }
+
+func (t *Table) record(i int) []uint32 {
+	stride := termWords + t.words
+	return t.data[i*stride : (i+1)*stride]
+}
+
+// Terms returns row i's terms, to read or set.
+func (t *Table) Terms(i int) *Terms { return (*Terms)(unsafe.Pointer(&t.record(i)[0])) }
+
+// Floats returns row i's codes in a table of float32, to read or set.
+func (t *Table) Floats(i int) []float32 { return view[float32](t.record(i)[termWords:]) }
+
+// Bytes returns row i's codes in a table of bytes. Call SetSum after setting them.
+func (t *Table) Bytes(i int) []byte { return view[byte](t.record(i)[termWords:])[:t.cols] }
+
+// SetSum records the sum of row i's bytes, which are signed under ByteDot.
+func (t *Table) SetSum(i, sum int) { t.Terms(i).offset = int32(-128 * sum) }
