@@ -78,18 +78,19 @@ func (h *Health) Bytes() int64 {
 // countArcs finds N_k and reciprocity.
 func (h *Health) countArcs(ctx context.Context, lists matrix.Sparse) error {
 	n := lists.Len()
-	listers, err := transpose(ctx, lists)
+	arcs, err := transpose(ctx, lists)
 	if err != nil {
 		return err
 	}
 	h.Listed = make([]int32, n)
 	var returned atomic.Int64
-	marks := make([][]uint8, parallel.Workers())
+	marks, blocks := make([][]uint8, parallel.Workers()), make([]listers, parallel.Workers())
 	err = parallel.For(ctx, n, sparse.BlockRows, func(worker, lo, hi int) {
 		if marks[worker] == nil {
 			marks[worker] = make([]uint8, n)
 		}
-		isOwn, count := marks[worker], int64(0)
+		isOwn, listers, count := marks[worker], &blocks[worker], int64(0)
+		listers.load(arcs, lo)
 		for i := lo; i < hi; i++ {
 			own, _ := lists.Row(i)
 			for _, j := range own {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -29,7 +30,6 @@ type Pattern struct {
 	numbering Numbering
 	start     []int // of each list, by place
 	out, in   wiring
-	hasLoops  bool
 }
 
 // slot names an entry of the lists, counted by place from 1. Slot 0 stands for
@@ -40,6 +40,7 @@ type slot = uint32
 type wiring struct {
 	shape             sparse.Matrix
 	forward, backward [][]slot // the arc from row to column, and its reverse
+	hasLoops          bool     // noted on undirected graphs, whose edge count needs it
 }
 
 // Link pairs every arc of the lists with its reverse. Rows may be empty or of
@@ -55,15 +56,15 @@ func Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error
 	if err != nil {
 		return nil, err
 	}
-	listers, err := transpose(ctx, placed)
+	arcs, err := transpose(ctx, placed)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{symmetry: s, lists: lists, numbering: numbering, start: placed.Start, hasLoops: listers.hasLoops}
+	p := &Pattern{symmetry: s, lists: lists, numbering: numbering, start: placed.Start}
 	if s != None {
-		p.out, err = wire(ctx, lists.Len(), true, func(rows *rowBuffer, i int) { rows.merge(placed, listers, i, s == Mutual) })
-	} else if p.out, err = wire(ctx, lists.Len(), false, func(rows *rowBuffer, i int) { rows.addList(placed, i) }); err == nil {
-		p.in, err = wire(ctx, lists.Len(), false, func(rows *rowBuffer, i int) { rows.addListers(listers, i) })
+		p.out, err = wire(ctx, lists.Len(), arcs, true, func(rows *rowBuffer, i int) { rows.merge(placed, i, s == Mutual) })
+	} else if p.out, err = wire(ctx, lists.Len(), nil, false, func(rows *rowBuffer, i int) { rows.addList(placed, i) }); err == nil {
+		p.in, err = wire(ctx, lists.Len(), arcs, false, (*rowBuffer).addListers)
 	}
 	if err != nil {
 		return nil, err
@@ -90,7 +91,10 @@ type entry struct {
 type rowBuffer struct {
 	entries []entry
 	lengths []int32
+	listers listers
 	at      []int32 // per column, its position in the current row from 1; otherwise 0
+
+	hasLoops, hasRepeats bool
 }
 
 func (r *rowBuffer) addList(lists matrix.Sparse, i int) {
@@ -99,25 +103,29 @@ func (r *rowBuffer) addList(lists matrix.Sparse, i int) {
 	}
 }
 
-func (r *rowBuffer) addListers(listers *transposed, i int) {
-	for _, arc := range listers.row(i) {
+func (r *rowBuffer) addListers(i int) {
+	for _, arc := range r.listers.row(i) {
 		r.entries = append(r.entries, entry{column: arc.source, forward: arc.slot})
 	}
 }
 
 // merge adds i's own list, nearest first, and then the points that only list
 // i. Copies of a point thus add the same weights in the same order.
-func (r *rowBuffer) merge(lists matrix.Sparse, listers *transposed, i int, mutual bool) {
+func (r *rowBuffer) merge(lists matrix.Sparse, i int, mutual bool) {
 	if r.at == nil {
 		r.at = make([]int32, lists.Len())
 	}
-	own, arcs, base := lists.Index[lists.Start[i]:lists.Start[i+1]], listers.row(i), len(r.entries)
+	own, arcs, base := lists.Index[lists.Start[i]:lists.Start[i+1]], r.listers.row(i), len(r.entries)
 	r.entries = slices.Grow(r.entries, len(own)+len(arcs)+1)
 	row, at, first := r.entries[base:cap(r.entries)], r.at, slot(lists.Start[i]+1)
 	for e, j := range own {
 		row[e] = entry{column: j, forward: first + slot(e)}
+		if at[j] != 0 {
+			r.hasRepeats = true
+		}
 		at[j] = int32(e + 1)
 	}
+	r.hasLoops = r.hasLoops || at[i] != 0
 	length := int32(len(own))
 	for _, arc := range arcs {
 		// Whether an arc is new is a coin toss, so this is written to compile without a branch.
@@ -136,8 +144,8 @@ func (r *rowBuffer) merge(lists matrix.Sparse, listers *transposed, i int, mutua
 	r.entries = r.entries[:base+int(length)]
 }
 
-// wire lays out the n rows that addRow makes.
-func wire(ctx context.Context, n int, paired bool, addRow func(rows *rowBuffer, i int)) (w wiring, err error) {
+// wire lays out the n rows that addRow makes. arcs is nil if it needs no listers.
+func wire(ctx context.Context, n int, arcs *transposed, paired bool, addRow func(rows *rowBuffer, i int)) (w wiring, err error) {
 	blocks := (n + sparse.BlockRows - 1) / sparse.BlockRows
 	w.forward, w.backward = make([][]slot, blocks), make([][]slot, blocks)
 	buffers := make([]*rowBuffer, parallel.Workers())
@@ -147,6 +155,9 @@ func wire(ctx context.Context, n int, paired bool, addRow func(rows *rowBuffer, 
 		}
 		rows := buffers[worker]
 		rows.entries, rows.lengths = rows.entries[:0], rows.lengths[:0]
+		if arcs != nil {
+			rows.listers.load(arcs, lo)
+		}
 		for i := lo; i < hi; i++ {
 			before := len(rows.entries)
 			addRow(rows, i)
@@ -170,5 +181,11 @@ func wire(ctx context.Context, n int, paired bool, addRow func(rows *rowBuffer, 
 		w.forward[lo/sparse.BlockRows], w.backward[lo/sparse.BlockRows] = forward, backward
 		return block
 	})
+	for _, rows := range buffers {
+		if rows != nil && rows.hasRepeats {
+			return w, errors.New("the graph gives the same arc twice")
+		}
+		w.hasLoops = w.hasLoops || rows != nil && rows.hasLoops
+	}
 	return w, err
 }

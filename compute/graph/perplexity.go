@@ -2,7 +2,8 @@ package graph
 
 import (
 	"math"
-	"slices"
+
+	"knnrank/compute/internal/simd"
 )
 
 // entropyTolerance leaves room under the promised 1e-8 for rounding.
@@ -10,18 +11,22 @@ const entropyTolerance = 1e-10
 
 // equalise replaces one point's squared distances D with probabilities
 // proportional to exp(−βD), with β chosen so that their entropy is ln perplexity.
-func equalise(row []float64, perplexity float64) {
+func equalise(row []float64, perplexity float64, tier simd.Tier) {
 	if len(row) == 0 {
 		return
 	}
-	least, most := min(slices.Min(row), math.MaxFloat64), min(slices.Max(row), math.MaxFloat64)
-	if perplexity >= float64(len(row)) {
-		least = most
+	least, widest, closest := math.MaxFloat64, 0.0, 0.0
+	for _, squared := range row {
+		if squared < least {
+			least = squared
+		}
 	}
-	closest := 0.0
 	for e, squared := range row {
-		if row[e] = max(min(squared, most)-least, 0); row[e] == 0 {
+		if row[e] = squared - least; row[e] == 0 || perplexity >= float64(len(row)) {
+			row[e] = 0
 			closest++
+		} else if row[e] > widest {
+			widest = row[e]
 		}
 	}
 	if closest >= min(perplexity, float64(len(row))) {
@@ -36,37 +41,39 @@ func equalise(row []float64, perplexity float64) {
 	// Gaps are measured in units of one near the edge of the effective neighbourhood, so β is near 1.
 	unit := row[int(perplexity)]
 	if unit == 0 {
-		unit = most - least
+		unit = widest
 	}
+	unit = min(unit, math.MaxFloat64)
 	for e, gap := range row {
-		row[e] = min(gap/unit, math.MaxFloat64)
+		row[e] = gap / unit
 	}
 	var onStack [64]float64
-	weights := append(onStack[:0], row...)
-	total := solveEntropy(weights, row, math.Log(perplexity))
-	for e, weight := range weights {
-		row[e] = weight / total
+	weights := append(append(onStack[:0], row...), 0, 0, 0)[:(len(row)+3)&^3] // whole vectors
+	total := solveEntropy(weights, row, math.Log(perplexity), tier)
+	for e := range row {
+		row[e] = weights[e] / total
 	}
 }
 
 // solveEntropy sets weights to exp(−β·gap) at the β that gives the wanted
 // entropy, and returns their total. It is Halley's method on ln β, inside a
 // bracket that it halves whenever a step would leave it.
-func solveEntropy(weights, gaps []float64, entropy float64) (total float64) {
+func solveEntropy(weights, gaps []float64, entropy float64, tier simd.Tier) (total float64) {
 	const widest, mostSteps = 709, 200
 	logBeta, low, high, reach := 1.0, -float64(widest), float64(widest), 2.0
 	for range mostSteps {
 		beta := math.Exp(logBeta)
 		var m1, m2, m3 float64 // moments of the energy β·gap
 		total = 0
+		copy(weights, gaps)
+		tier.Exp(weights, -beta)
 		for e, gap := range gaps {
-			energy := min(beta*gap, 1000)
-			weight := math.Exp(-energy)
-			weights[e] = weight
-			total += weight
-			m1 += weight * energy
-			m2 += weight * energy * energy
-			m3 += weight * energy * energy * energy
+			if weight, energy := weights[e], beta*gap; weight > 0 {
+				total += weight
+				m1 += weight * energy
+				m2 += weight * energy * energy
+				m3 += weight * energy * energy * energy
+			}
 		}
 		m1, m2, m3 = m1/total, m2/total, m3/total
 		excess := math.Log(total) + m1 - entropy

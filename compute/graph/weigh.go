@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/simd"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -29,6 +30,7 @@ func (p *Pattern) Weigh(ctx context.Context, k Kernel) (*Graph, error) {
 
 func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 	weights := make([]float64, len(p.lists.Index)+1)
+	tier := simd.Best()
 	rowsPerPiece := max(8192*p.lists.Len()/len(weights), 1)
 	err := parallel.For(ctx, p.lists.Len(), rowsPerPiece, func(_, lo, hi int) {
 		bySlot := weights[1:]
@@ -40,10 +42,10 @@ func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 		switch {
 		case k.Perplexity > 0:
 			for place := lo; place < hi; place++ {
-				equalise(bySlot[p.start[place]:p.start[place+1]], k.Perplexity)
+				equalise(bySlot[p.start[place]:p.start[place+1]], k.Perplexity, tier)
 			}
 		case k.Sigma > 0:
-			gaussian(piece, k.Sigma)
+			gaussian(piece, k.Sigma, tier)
 		}
 		for e, weight := range piece {
 			piece[e] = edgeOrZero(weight)
@@ -52,7 +54,7 @@ func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Graph{Directed: p.symmetry == None, hasLoops: p.hasLoops, store: Store{Numbering: p.numbering}}
+	g := &Graph{Directed: p.symmetry == None, hasLoops: p.out.hasLoops, store: Store{Numbering: p.numbering}}
 	if g.store.Out, err = p.out.fill(ctx, weights, p.symmetry); err == nil && g.Directed {
 		g.store.In, err = p.in.fill(ctx, weights, p.symmetry)
 	}
@@ -71,11 +73,12 @@ func edgeOrZero(weight float64) float64 {
 
 // gaussian replaces each squared distance D with exp(−D/2σ²). It never forms
 // σ², which may be too small or too large for a float64 when the quotient is not.
-func gaussian(values []float64, sigma float64) {
+func gaussian(values []float64, sigma float64, tier simd.Tier) {
 	inverse := min(1/sigma, math.MaxFloat64)
 	for e, squared := range values {
-		values[e] = math.Exp(squared * inverse * inverse * -0.5)
+		values[e] = squared * inverse
 	}
+	tier.Exp(values, -inverse/2)
 }
 
 // fill combines the weights of each entry's two arcs. Weights are not negative,

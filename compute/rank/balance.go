@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
+	"knnrank/compute/internal/simd"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -141,11 +142,20 @@ func (b *balancer) settle(ctx context.Context, goal float64) error {
 // evaluate finds the matrix, its sums and its error at the given scales.
 func (b *balancer) evaluate(ctx context.Context, logScale []float64) (err error) {
 	const least, most = -60, 200 // exponents: too small to count, and too large to be near an answer
-	b.scaled, err = b.logWeights.Map(ctx, func(i, j int32, logWeight float64) float64 {
-		if exponent := b.power*(logWeight+logOffset) + (logScale[i] + logScale[j]); exponent > least {
-			return math.Exp(min(exponent, most))
+	tier := simd.Best()
+	b.scaled, err = b.logWeights.Refill(ctx, func(block *sparse.Block, exponents []float64) {
+		for e := range exponents {
+			exponents[e] = math.Inf(-1)
 		}
-		return 0
+		for i := block.Lo; i < block.Hi; i++ {
+			for e, end := block.Span(i); e < end; e += sparse.Lanes {
+				exponent := b.power*(block.Value[e]+logOffset) + (logScale[i] + logScale[block.Index[e]])
+				if block.Value[e] != 0 && exponent > least {
+					exponents[e] = min(exponent, most)
+				}
+			}
+		}
+		tier.Exp(exponents, 1)
 	})
 	if err != nil {
 		return err
@@ -173,7 +183,7 @@ func (b *balancer) measure(ctx context.Context, scale []float64) error {
 func (b *balancer) sweep(ctx context.Context, goal float64) error {
 	const stretch = 8
 	scale := sparse.Filled(len(b.sums), 1)
-	for before := math.Inf(1); b.error > goal/2 && b.error < before/2; {
+	for before := math.Inf(1); b.error > goal/2 && b.error < before/8; {
 		before = b.error
 		for range stretch {
 			for i, sum := range b.sums {

@@ -51,7 +51,7 @@ func (b *balancer) direction(ctx context.Context, goal float64) ([]float64, erro
 	if !b.stiff {
 		left, target := slices.Clone(r), accuracy*floats.Norm(r, 1)
 		system := solve.System{Into: b.scaled, Share: share, Damping: -damping}
-		if err := system.ConjugateGradients(ctx, x, left, solve.Goal{Residual: target, Patience: multigridCost}); err != nil {
+		if err := system.ConjugateGradients(ctx, x, left, solve.Goal{Residual: target, Patience: 3 * multigridCost}); err != nil {
 			return nil, err
 		}
 		if b.stiff = !(floats.Norm(left, 1) <= target); !b.stiff {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -148,7 +149,7 @@ func saturatedExp(logs []float64) []float64 {
 
 // SinkhornState is one step of Sinkhorn's iteration, and never changes. Its
 // matrix is RowScale[i]·W[i][j]·ColumnScale[j]. A scale that outgrows a float64
-// stops at the end of its range; Entry, the sums and Error stay right.
+// stops at the end of its range; the entries, the sums and Error stay right.
 type SinkhornState struct {
 	Step                  int
 	RowScale, ColumnScale []float64
@@ -182,12 +183,23 @@ func (s *SinkhornState) Next(ctx context.Context) (*SinkhornState, error) {
 	return describe(s.Step+1, next, next.error(), s.numbering), nil
 }
 
+// Arcs yields the column and value of each entry in one row of the scaled matrix.
+func (s *SinkhornState) Arcs(point int) iter.Seq2[int32, float64] {
+	return func(yield func(int32, float64) bool) {
+		rows, columns, i := &s.sinkhorn.rows, &s.sinkhorn.columns, s.numbering.Place(int32(point))
+		for j, value := range rows.lines.Row(int(i)) {
+			if !yield(s.numbering.Point(j), value*rows.scale[i]*columns.scale[j]) {
+				return
+			}
+		}
+	}
+}
+
 // Entry is the scaled matrix's value in row i and column j.
 func (s *SinkhornState) Entry(i, j int) float64 {
-	row, column := s.numbering.Place(int32(i)), s.numbering.Place(int32(j))
-	for target, value := range s.sinkhorn.rows.lines.Row(int(row)) {
-		if target == column {
-			return value * s.sinkhorn.rows.scale[row] * s.sinkhorn.columns.scale[column]
+	for column, value := range s.Arcs(i) {
+		if int(column) == j {
+			return value
 		}
 	}
 	return 0

@@ -133,11 +133,9 @@ func (s *solver) degreeRatio() float64 {
 
 func (s *solver) multilevel(ctx context.Context, x, r []float64) (err error) {
 	if s.multigrid == nil {
-		rest := s.graph.Store().Leaving
-		if s.graph.Directed {
-			if rest, err = s.settled(ctx); err != nil {
-				return err
-			}
+		var rest []float64
+		if !s.graph.Directed {
+			rest = s.graph.Store().Leaving
 		}
 		if s.multigrid, err = solve.NewMultigrid(ctx, s.system, rest); err != nil {
 			return err
@@ -146,30 +144,16 @@ func (s *solver) multilevel(ctx context.Context, x, r []float64) (err error) {
 	return s.multigrid.Solve(ctx, x, r, s.goal(1000))
 }
 
-// settled is where a short walk from everywhere ends, which among neighbours is
-// close to where a long one does.
-func (s *solver) settled(ctx context.Context) ([]float64, error) {
-	const steps = 40
-	everywhere := *s.walk
-	everywhere.teleport = teleport(s.graph.Len(), graph.Numbering{}, nil)
-	x := slices.Clone(everywhere.teleport)
-	return x, s.stroll(ctx, &everywhere, steps, x, make([]float64, len(x)))
-}
-
-// lazyWalk is the last resort. It shrinks the residual on every graph, by at
-// least a factor of 1 − 0.8(1 − α) a step.
+// lazyWalk is the last resort: power iteration, which shrinks the residual on
+// every graph. Keeping a little of the last step stops rounding errors from
+// circling for ever on a periodic one.
 func (s *solver) lazyWalk(ctx context.Context, x, r []float64) error {
-	return s.stroll(ctx, s.walk, 2000, x, r)
-}
-
-// stroll is power iteration that keeps a little of the last step, which stops
-// rounding errors from circling for ever on a periodic graph.
-func (s *solver) stroll(ctx context.Context, w *walk, steps int, x, delta []float64) error {
+	const steps, stride = 2000, 0.8
 	for range steps {
-		if norm, err := w.change(ctx, s.system.Damping, delta, x, s.scratch); err != nil || norm < s.gauge.goal/2 {
+		floats.AddScaled(x, stride, r)
+		if norm, err := s.walk.change(ctx, s.system.Damping, r, x, s.scratch); err != nil || norm < s.gauge.goal/2 {
 			return err
 		}
-		floats.AddScaled(x, 0.8, delta)
 	}
 	return nil
 }

@@ -66,10 +66,16 @@ func (m *matching) complete(ctx context.Context) (unmatched int32, err error) {
 	n := m.rows.Len()
 	none := []int32{-1}
 	m.columnOf, m.rowOf = slices.Repeat(none, n), slices.Repeat(none, n)
-	free := make([]int32, n)
-	for i := range free {
-		free[i] = int32(i)
+	var free []int32
+	for i := range int32(n) {
+		if i%visitsPerCheck == 0 && ctx.Err() != nil {
+			return -1, ctx.Err()
+		}
+		if m.columnOf[i] < 0 && !m.swap(i) {
+			free = append(free, i)
+		}
 	}
+	free = slices.DeleteFunc(free, func(i int32) bool { return m.columnOf[i] >= 0 })
 	reachedIn, reachedFrom, root := make([]int32, n), make([]int32, n), make([]int32, n)
 	var queue []int32
 	for round := int32(1); len(free) > 0; round++ {
@@ -103,6 +109,23 @@ func (m *matching) complete(ctx context.Context) (unmatched int32, err error) {
 		}
 	}
 	return -1, nil
+}
+
+// swap matches point i and a free neighbour with each other. Every free row
+// then has a free column at the same point, so no path need go far for one.
+func (m *matching) swap(i int32) bool {
+	for j := range m.rows.Row(int(i)) {
+		if m.columnOf[j] >= 0 {
+			continue
+		}
+		for back := range m.rows.Row(int(j)) {
+			if back == i {
+				m.columnOf[i], m.rowOf[i], m.columnOf[j], m.rowOf[j] = j, j, i, i
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (m *matching) freeColumn(i int32) int32 {

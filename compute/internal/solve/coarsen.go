@@ -3,6 +3,8 @@ package solve
 import (
 	"context"
 
+	"gonum.org/v1/gonum/floats"
+
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/internal/sparse"
 )
@@ -10,9 +12,22 @@ import (
 const (
 	strongShare = 0.5  // of a point's largest inflow, for a neighbour to be worth joining
 	leaky       = 0.25 // a point that loses this share of its mass needs no coarse level
+	settling    = 50   // sweeps on each level
 	unplaced    = -1
 	leftOut     = -2
 )
+
+// settle moves rest towards where the walk spends its time, putting back what leaks.
+func (l *level) settle(ctx context.Context, rest, leak []float64) {
+	source := floats.MulTo(make([]float64, len(rest)), rest, leak)
+	floats.MulTo(l.shared, rest, l.Share)
+	for range settling {
+		l.smooth(ctx, rest, source)
+	}
+	for i := range rest {
+		rest[i] = max(rest[i], leastRest)
+	}
+}
 
 // group gathers points into aggregates, each a seed and the points that draw
 // much of their inflow from it. A slowly fading error is then nearly a multiple
@@ -26,17 +41,19 @@ func (l *level) group(ctx context.Context, rest, leak []float64) (groups int, er
 	strongest, threshold := make([]int32, n), make([]float64, n)
 	err = l.Into.Each(ctx, func(b *sparse.Block) {
 		for i := b.Lo; i < b.Hi; i++ {
-			most, loop := 0.0, 0.0
+			most, inflow, loop := 0.0, 0.0, 0.0
 			for j, value := range l.Into.Row(i) {
 				if int(j) == i {
 					loop = value * l.Share[i] * l.Damping
-				} else if value*flow[j] > most {
+					continue
+				}
+				if inflow += value * flow[j]; value*flow[j] > most {
 					most, strongest[i] = value*flow[j], j
 				}
 			}
 			diagonal := max(1-loop, leak[i])
 			threshold[i], l.relax[i] = strongShare*most, smoothing/diagonal
-			if most == 0 || leak[i] >= leaky*diagonal {
+			if inflow <= leaky*diagonal*rest[i] || leak[i] >= leaky*diagonal {
 				seed[i], l.relax[i] = leftOut, 1/diagonal
 			}
 		}

@@ -35,9 +35,13 @@ type level struct {
 	steps, effects [][]float64 // the directions tried, and A times each
 }
 
-// NewMultigrid builds the levels, for a Damping below 1. rest is positive, and
-// about what the walk settles to, at least among neighbours.
+// NewMultigrid builds the levels, for a Damping below 1. rest is the undamped
+// walk's steady state, at any scale, or nil if that is not known.
 func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, error) {
+	known := rest != nil
+	if !known {
+		rest = sparse.Filled(len(s.Share), 1)
+	}
 	scaled, leak, largest := make([]float64, len(rest)), sparse.Filled(len(rest), 1-s.Damping), floats.Max(rest)
 	for i := range rest {
 		if scaled[i] = max(rest[i]/largest, leastRest); s.Share[i] == 0 {
@@ -48,6 +52,9 @@ func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, er
 	// A level takes two steps per visit only while the work still shrinks from level to level.
 	allowance := float64(s.Into.Entries() + len(rest))
 	for l := top; ; l = l.coarse {
+		if !known {
+			l.settle(ctx, scaled, leak)
+		}
 		groups, err := l.group(ctx, scaled, leak)
 		if err != nil {
 			return nil, err
@@ -70,7 +77,8 @@ func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, er
 
 func newLevel(s System, steps int) *level {
 	l := &level{System: s, steps: make([][]float64, steps), effects: make([][]float64, steps)}
-	vectors(len(s.Share), &l.relax, &l.shared, &l.image)
+	l.relax = sparse.Filled(len(s.Share), smoothing)
+	vectors(len(s.Share), &l.shared, &l.image)
 	return l
 }
 

@@ -11,11 +11,13 @@ package sparse
 import (
 	"math"
 	"slices"
+
+	"knnrank/compute/internal/simd"
 )
 
 const (
 	// Lanes is the distance between successive entries of one row.
-	Lanes = 8
+	Lanes = simd.SliceRows
 	// BlockRows is the number of rows in every block but the last.
 	BlockRows = 1024
 	// shortRow is the longest row whose plain sum is within 1e-14 of the true one.
@@ -33,6 +35,8 @@ type Block struct {
 	row    []uint16 // per lane, counted from Lo, longest first
 	offset []int    // per row, the place of its first entry
 	length []int32
+	width  int // of the whole matrix
+	tier   simd.Tier
 }
 
 // NewBlock makes room in Index for rows of the given lengths, the first being row lo.
@@ -87,7 +91,7 @@ func (b *Block) Span(i int) (first, end int) {
 // Multiply sets the block's rows of y to those of the product with x, which must be finite.
 func (b *Block) Multiply(y, x []float64) {
 	var sums [BlockRows]float64
-	sumSlices(sums[:], b.depth, b.Index, b.Value, x)
+	b.tier.SumSlices(sums[:], b.depth, b.Index, b.Value, x[:b.width])
 	y = y[b.Lo:b.Hi]
 	for lane, row := range b.row {
 		y[row] = sums[lane]

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/simd"
 )
 
 // entriesPerPiece is about the least work that repays waking another core.
@@ -13,10 +14,15 @@ const entriesPerPiece = 1 << 16
 // Matrix is a square matrix, BlockRows rows to a block. It is read-only once built.
 type Matrix []Block
 
-// Build makes the blocks of an n×n matrix side by side.
+// Build makes the blocks of an n×n matrix side by side. Every index must be
+// below n, since products do not check them.
 func Build(ctx context.Context, n int, block func(worker, lo, hi int) Block) (Matrix, error) {
-	m := make(Matrix, (n+BlockRows-1)/BlockRows)
-	return m, parallel.For(ctx, n, BlockRows, func(worker, lo, hi int) { m[lo/BlockRows] = block(worker, lo, hi) })
+	m, tier := make(Matrix, (n+BlockRows-1)/BlockRows), simd.Best()
+	return m, parallel.For(ctx, n, BlockRows, func(worker, lo, hi int) {
+		b := block(worker, lo, hi)
+		b.width, b.tier = n, tier
+		m[lo/BlockRows] = b
+	})
 }
 
 // Len is the number of rows.
