@@ -88,7 +88,7 @@ func solveEntropy(weights, gaps []float64, entropy float64, tier simd.Tier) (tot
 		// The entropy's slope is −variance, and its curvature skew − 2·variance.
 		variance, skew := m2-m1*m1, m3-3*m1*m2+2*m1*m1*m1
 		step := excess / variance
-		if bend := 1 - step*(skew/variance-2)/2; bend > 0.5 {
+		if bend := 1 - step*(skew/variance-2)/2; bend > 0.5 && bend < 2 {
 			step /= bend
 		}
 		if !(math.Abs(step) < reach) {

@@ -128,7 +128,7 @@ func (b *balancer) settle(ctx context.Context, goal float64) error {
 		if b.error < best/2 {
 			best, stalled = b.error, 0
 		}
-		if stalled > patience || stalled > 3 && b.error < balancePromise/2 {
+		if stalled > patience || stalled > patience/4 && b.error < balancePromise/2 {
 			break
 		}
 		if err = b.sweep(ctx, goal); err == nil && b.error > goal {
