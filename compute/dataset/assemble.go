@@ -5,13 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
-
-	"knnrank/compute/internal/memory"
-	"knnrank/compute/internal/parallel"
-	"knnrank/compute/matrix"
 )
 
 // With applies Names, Labels and Columns to built-in data.
@@ -32,7 +26,7 @@ func (d *Data) With(o Options) (*Data, error) {
 func assemble(ctx context.Context, t *table, graph *Imported, o Options) (*Data, error) {
 	d := &Data{Graph: graph, InputRows: t.rows, source: t, Columns: make([]Column, len(t.columns))}
 	for i, c := range t.columns {
-		d.Columns[i] = Column{Name: c.name, Role: RoleUnused, Numeric: c.kind == numbers || c.kind == vectors}
+		d.Columns[i] = Column{Name: c.name, Role: RoleUnused, Numeric: c.numeric()}
 	}
 	var leftOut []string
 	var err error
@@ -99,9 +93,7 @@ func (d *Data) takeFeatures(ctx context.Context, o Options) ([]string, error) {
 		}
 		notes = append(notes, fmt.Sprintf("Left out %s with a missing or non-finite value, %s; the first is row %d.",
 			count(len(incomplete), "row"), where, incomplete[0]))
-		if err := d.leaveOut(incomplete); err != nil {
-			return nil, err
-		}
+		d.leaveOut(incomplete)
 	}
 	d.CosineHint = (features[0].kind == vectors || features[0].unnamed) && lengthsVary(d.Points)
 	return notes, nil
@@ -116,134 +108,4 @@ func featureNames(features []*column) []string {
 		names = append(names, c.name)
 	}
 	return names
-}
-
-// checkShape refuses a matrix that is past the limits or would not fit.
-func checkShape(rows, cols, bytesEach int) error {
-	if rows > MaxPoints {
-		return fmt.Errorf("it has %d points, and the limit is %d", rows, MaxPoints)
-	}
-	if cols > MaxDimensions {
-		return fmt.Errorf("it has %d dimensions, and the limit is %d", cols, MaxDimensions)
-	}
-	return memory.Check(fmt.Sprintf("a table of %d × %d values", rows, cols), int64(rows)*int64(cols)*int64(bytesEach))
-}
-
-// allocate makes a matrix of float64 if wide, else of float32.
-func allocate(rows, cols int, wide bool) (*matrix.Dense, error) {
-	m := &matrix.Dense{Rows: rows, Cols: cols}
-	size := 4
-	if wide {
-		size = 8
-	}
-	if err := checkShape(rows, cols, size); err != nil {
-		return nil, err
-	}
-	if wide {
-		m.F64 = make([]float64, rows*cols)
-	} else {
-		m.F32 = make([]float32, rows*cols)
-	}
-	return m, nil
-}
-
-// set stores a value at a position of the flattened matrix.
-func set(m *matrix.Dense, at int, value float64) {
-	if m.F32 != nil {
-		m.F32[at] = float32(value)
-	} else {
-		m.F64[at] = value
-	}
-}
-
-// rowsPerPiece sizes parallel work on a matrix at about 64,000 values a piece.
-func rowsPerPiece(cols int) int { return max(1, 1<<16/max(cols, 1)) }
-
-// gather returns the features as one matrix: the reader's own if they fill it.
-func gather(ctx context.Context, features []*column, rows int) (matrix.Dense, error) {
-	shared, width, wide := features[0].values, 0, false
-	for _, c := range features {
-		if c.values != shared || c.first != width {
-			shared = nil
-		}
-		width += max(c.width, 1)
-		wide = wide || c.values == nil || c.values.F32 == nil
-	}
-	if shared != nil && shared.Cols == width {
-		return *shared, nil
-	}
-	points, err := allocate(rows, width, wide)
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	return *points, parallel.For(ctx, rows, rowsPerPiece(width), func(_, lo, hi int) {
-		for row := lo; row < hi; row++ {
-			at := row * width
-			for _, c := range features {
-				set(points, at, c.number(row))
-				for j := 1; j < c.width; j++ {
-					set(points, at+j, c.values.At(row, c.first+j))
-				}
-				at += max(c.width, 1)
-			}
-		}
-	})
-}
-
-// lengthsVary reports whether the points are wide and of unequal length, so that
-// Euclidean neighbours would be chosen by length as much as by direction.
-func lengthsVary(points matrix.Dense) bool {
-	const wide, sample, spread = 50, 200, 1.5
-	if points.Cols < wide {
-		return false
-	}
-	size := min(points.Rows, sample)
-	lengths, scratch, signed := make([]float64, size), make([]float64, points.Cols), false
-	for i := range lengths {
-		for _, value := range points.Row(i*points.Rows/size, scratch) {
-			lengths[i] += value * value
-			signed = signed || value < 0
-		}
-	}
-	slices.Sort(lengths)
-	// Embeddings have both signs; in pixels and counts, length is part of the meaning.
-	return signed && math.Sqrt(lengths[size*19/20]) > spread*math.Sqrt(lengths[size/20])
-}
-
-// roleNotes says which columns were used for what.
-func (d *Data) roleNotes() []string {
-	byRole := map[Role][]*column{}
-	for i, c := range d.source.columns {
-		if c.kind != blank || !c.unnamed {
-			byRole[d.Columns[i].Role] = append(byRole[d.Columns[i].Role], c)
-		}
-	}
-	var parts []string
-	features := slices.Concat(byRole[RoleVector], byRole[RoleFeature])
-	switch {
-	case len(byRole[RoleVector]) > 0:
-		parts = append(parts, fmt.Sprintf("Features: %s (%s).", listed(features), count(d.Points.Cols, "dimension")))
-	case len(features) == 0:
-	case d.Features == nil && len(features) == len(d.Columns):
-		parts = append(parts, fmt.Sprintf("Features: all %s.", count(len(features), "column")))
-	default:
-		parts = append(parts, fmt.Sprintf("Features: %s (%s).", listed(features), count(len(features), "column")))
-	}
-	for _, use := range []struct {
-		title  string
-		column *column
-	}{{"Ids", d.ids}, {"Names", d.names}, {"Labels", d.classes}} {
-		if use.column != nil && use.column.unnamed {
-			parts = append(parts, fmt.Sprintf("%s: column %s.", use.title, use.column.name))
-		} else if use.column != nil {
-			parts = append(parts, fmt.Sprintf("%s: %s.", use.title, plain(use.column.name)))
-		}
-	}
-	if unused := byRole[RoleUnused]; len(unused) > 0 {
-		parts = append(parts, fmt.Sprintf("Not used: %s.", listed(unused)))
-	}
-	if parts == nil {
-		return nil
-	}
-	return []string{strings.Join(parts, " ")}
 }

@@ -107,7 +107,7 @@ func (g *Generator) Next() *Data {
 	classes := &column{name: "label", kind: words}
 	for i := range n {
 		if label := g.set.draw(g.random, i, n, points.Row(i, nil)); label != "" {
-			classes.text.add([]byte(label))
+			classes.text.add(label)
 		}
 	}
 	d := &Data{Name: g.set.Name, Points: *points, InputRows: n, DefaultK: g.set.defaultK, source: &table{rows: n, columns: numbered(points)}}

@@ -6,7 +6,6 @@
 package dataset
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -148,20 +147,19 @@ func (d *Data) Numeric(column string) ([]float64, error) {
 }
 
 func (d *Data) numericColumn(name string) (*column, error) {
-	if d.source == nil {
-		return nil, errors.New("there are no columns")
-	}
 	if number, err := strconv.Atoi(name); err == nil && d.source.named(name) < 0 {
 		vector := slices.IndexFunc(d.Columns, func(c Column) bool { return c.Role == RoleVector })
 		if vector >= 0 && number >= 0 && number < d.source.columns[vector].width {
-			return &column{values: d.source.columns[vector].values, first: d.source.columns[vector].first + number, width: 1}, nil
+			dimension := *d.source.columns[vector]
+			dimension.first += number
+			return &dimension, nil
 		}
 	}
 	i, err := d.source.find(name)
 	if err != nil {
 		return nil, err
 	}
-	if d.source.columns[i].kind != numbers {
+	if c := d.source.columns[i]; !c.numeric() || c.kind == vectors {
 		return nil, fmt.Errorf("column %s does not hold one number a row", quote(name))
 	}
 	return d.source.columns[i], nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // encodeLabels numbers the distinct labels of the points.
@@ -18,9 +20,12 @@ func (d *Data) encodeLabels() *Labels {
 		name := d.Label(d.Row(point))
 		code, known := seen[name]
 		if !known {
-			code = int32(len(labels.Names))
-			seen[name] = code
-			labels.Names = append(labels.Names, name)
+			composed := norm.NFC.String(name) // an accent is the same however it is stored
+			if code, known = seen[composed]; !known {
+				code = int32(len(labels.Names))
+				labels.Names = append(labels.Names, composed)
+			}
+			seen[name], seen[composed] = code, code
 		}
 		labels.Of[point] = code
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
 )
@@ -73,11 +72,9 @@ func worstColumn(features []*column, points matrix.Dense, incomplete []int32) st
 	return "in column " + plain(worst.name)
 }
 
-// leaveOut drops rows, given in rising order, from the points.
-func (d *Data) leaveOut(incomplete []int32) error {
-	if err := memory.Check("leaving out incomplete rows", d.Points.Bytes()); err != nil {
-		return err
-	}
+// leaveOut drops rows, given in rising order. It closes up the points in place, so
+// that one NaN does not double the memory that a file needs.
+func (d *Data) leaveOut(incomplete []int32) {
 	d.rows = make([]int32, 0, d.InputRows-len(incomplete))
 	for row := range int32(d.InputRows) {
 		if len(incomplete) > 0 && incomplete[0] == row {
@@ -86,6 +83,21 @@ func (d *Data) leaveOut(incomplete []int32) error {
 			d.rows = append(d.rows, row)
 		}
 	}
-	d.Points = d.Points.Select(d.rows)
-	return nil
+	for _, c := range d.source.columns {
+		if c.values != nil && storage(*c.values) == storage(d.Points) {
+			c.rows = d.rows
+		}
+	}
+	cols := d.Points.Cols
+	d.Points = matrix.Dense{Rows: len(d.rows), Cols: cols, F32: closeUp(d.Points.F32, cols, d.rows), F64: closeUp(d.Points.F64, cols, d.rows)}
+}
+
+func closeUp[T float32 | float64](values []T, cols int, rows []int32) []T {
+	if values == nil {
+		return nil
+	}
+	for point, row := range rows {
+		copy(values[point*cols:], values[int(row)*cols:][:cols])
+	}
+	return values[:len(rows)*cols]
 }

@@ -1,15 +1,14 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
-	"strconv"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"knnrank/compute/dataset/npy"
 )
 
 // Options override what Read would decide for itself.
@@ -32,63 +31,101 @@ func Extensions() []string {
 func Read(ctx context.Context, s Source, o Options) (*Data, error) {
 	d, err := read(ctx, s, o)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
+		return nil, &readError{s.name, err}
 	}
 	d.Name = s.Name()
 	return d, nil
 }
 
-func (d *Data) given(_ context.Context, name string, role Role, _ Options) (*column, error) {
-	if name == "" {
-		return nil, nil
-	}
-	i, err := d.source.find(name)
-	if err != nil {
-		return nil, err
-	}
-	d.Columns[i].Role = role
-	return d.source.columns[i], nil
+type readError struct {
+	name  string
+	cause error
 }
 
+// Error keeps to one line of plain text, whatever a library quotes from the file.
+func (e *readError) Error() string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, e.name+": "+e.cause.Error())
+}
+
+func (e *readError) Unwrap() error { return e.cause }
+
 func read(ctx context.Context, s Source, o Options) (*Data, error) {
-	in, err := s.open(ctx)
+	j, in, err := begin(ctx, s, o)
 	if err != nil {
 		return nil, err
 	}
 	defer in.close()
-	data := make([]byte, in.Size())
-	if _, err := io.ReadFull(in, data); err != nil {
+	t, err := j.readFormat(in)
+	if err != nil {
 		return nil, err
 	}
-	if m := regexp.MustCompile(`'<f([48])', 'fortran_order': False, 'shape': \((\d+), (\d+)\), } *\n`).FindSubmatch(data[:min(len(data), 128)]); m != nil {
-		rows, _ := strconv.Atoi(string(m[2]))
-		cols, _ := strconv.Atoi(string(m[3]))
-		points, err := allocate(rows, cols, m[1][0] == '8')
-		if err == nil {
-			_, err = binary.Decode(data[128:], binary.LittleEndian, points.F32)
-		}
-		if err == nil {
-			_, err = binary.Decode(data[128:], binary.LittleEndian, points.F64)
-		}
-		if err != nil {
+	if err := j.findArcs(t); err != nil {
+		return nil, err
+	}
+	var graph *Imported
+	if t.arcs != nil {
+		if graph, err = j.importGraph(t); err != nil {
 			return nil, err
 		}
-		return assemble(ctx, &table{rows: rows, columns: numbered(points)}, nil, o)
 	}
-	records, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
-	if err != nil || len(records) < 2 {
-		return nil, errors.Join(err, errNoRows)
+	return assemble(ctx, t, graph, o)
+}
+
+// begin opens a source, and unpacks it if it is gzipped.
+func begin(ctx context.Context, s Source, o Options) (*job, content, error) {
+	j := &job{ctx: ctx, Options: o, extension: filepath.Ext(strings.TrimSuffix(strings.ToLower(s.name), ".gz"))}
+	in, err := s.open(ctx)
+	if err == nil && in.startsWith(gzipMagic) {
+		defer in.close()
+		in, err = j.gunzip(in)
 	}
-	t := &table{rows: len(records) - 1}
-	for j, name := range records[0] {
-		c := &column{name: name, kind: words, index: name == ""}
-		if _, ok := c.style.Parse([]byte(records[1][j])); ok {
-			c.kind = numbers
+	if err == nil && in.Size() == 0 {
+		in.close()
+		err = errors.New("it is empty")
+	}
+	return j, in, err
+}
+
+// readFormat picks the reader by content. The extension only settles doubts.
+func (j *job) readFormat(in content) (*table, error) {
+	switch {
+	case in.startsWith(npy.Magic):
+		return j.readNPY(in)
+	case in.startsWith("PK\x03\x04"), in.startsWith("PK\x05\x06"):
+		return j.readZip(in)
+	case in.startsWith("PAR1"):
+		return j.readParquet(in)
+	}
+	for _, other := range [][2]string{
+		{"\xd0\xcf\x11\xe0", "an old or encrypted Excel file: save it as .xlsx or CSV"},
+		{"\x89HDF", "an HDF5 file: save the array as .npy"},
+		{"ARROW1", "a Feather file: save it as Parquet"},
+		{"\x80\x04\x95", "a Python pickle: save it as .npy or Parquet"},
+		{"\x80\x05\x95", "a Python pickle: save it as .npy or Parquet"},
+		{"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"},
+		{"\xfd7zXZ", "compressed with xz: unpack it first"},
+		{"BZh91AY", "compressed with bzip2: unpack it first"},
+		{"version https://git-lfs", "a Git LFS pointer: fetch the data with git lfs pull"},
+	} {
+		if in.startsWith(other[0]) {
+			return nil, errors.New("it is " + other[1])
 		}
-		for _, record := range records[1:] {
-			c.text.add([]byte(record[j]))
-		}
-		t.columns = append(t.columns, c)
 	}
-	return assemble(ctx, t, nil, o)
+	text, err := j.decode(in)
+	switch binary := strings.Contains(" .npy .npz .xlsx .parquet ", " "+j.extension+" "); {
+	case binary && (err != nil || len(text) < len(npy.Magic)) && j.ctx.Err() == nil:
+		return nil, fmt.Errorf("it is damaged, or not a %s file", j.extension)
+	case err != nil:
+		return nil, err
+	case strings.HasPrefix(strings.ToLower(text[:min(len(text), len(marketBanner))]), marketBanner):
+		return j.readMatrixMarket(text)
+	case j.isJSON(text):
+		return j.readJSON(text)
+	}
+	return j.readDelimited(text)
 }

@@ -8,14 +8,15 @@ import (
 	"strings"
 )
 
-// key is a column's name as the rules see it.
-func (c *column) key() string { return strings.ToLower(c.name) }
+// key is a column's name as the rules see it: in lower case, and without the path
+// of a nested field.
+func (c *column) key() string { return strings.ToLower(c.name[strings.LastIndexByte(c.name, '.')+1:]) }
 
 // isIndex recognises the row index that pandas or R writes.
 func (c *column) isIndex() bool {
 	key := c.key()
 	return c.index || key == "index" || key == "level_0" ||
-		strings.HasPrefix(key, "unnamed: 0") || strings.HasPrefix(key, "__index_level_")
+		strings.HasPrefix(c.name, "Unnamed: 0") || key == "unnamed: 0" || strings.HasPrefix(key, "__index_level_")
 }
 
 func (c *column) isID() bool {
@@ -24,16 +25,28 @@ func (c *column) isID() bool {
 }
 
 func (c *column) isClass() bool {
-	return slices.Contains([]string{"label", "labels", "class", "target", "cluster"}, c.key())
+	return c.class || slices.Contains([]string{"label", "labels", "class", "target", "cluster"}, c.key())
 }
 
 func (c *column) isName() bool {
 	key := c.key()
-	return slices.Contains([]string{"name", "names", "title", "word", "words"}, key)
+	return key == "name" || c.kind == words && slices.Contains([]string{"names", "title", "word", "words"}, key)
 }
 
-// features applies the column rules. It needs only names and kinds, so that a
-// reader can call it before loading any cell.
+func (c *column) hasKnownName() bool {
+	return !c.unnamed && (c.isIndex() || c.isID() || c.isClass() || c.isName())
+}
+
+// wanted returns the columns that a reader should load as numbers. It needs only
+// names and kinds, so it comes before any cell is loaded.
+func (t *table) wanted(o Options) ([]*column, error) {
+	if edges, ok := t.asEdgeList(o); ok {
+		return edges.numeric(), nil
+	}
+	return t.features(o)
+}
+
+// features applies the column rules.
 func (t *table) features(o Options) ([]*column, error) {
 	if len(o.Columns) > 0 {
 		return t.requested(o.Columns)
@@ -44,14 +57,17 @@ func (t *table) features(o Options) ([]*column, error) {
 			taken[t.columns[i]] = true
 		}
 	}
-	var scalars, lists []*column
+	var scalars, lists, truths []*column
 	for _, c := range t.columns {
 		switch {
 		case taken[c]:
 		case c.kind == vectors:
 			lists = append(lists, c)
-		case c.kind == numbers && !c.isIndex() && !c.isID() && !c.isClass():
+		case !c.numeric() || c.index || c.hasKnownName():
+		case c.kind == numbers:
 			scalars = append(scalars, c)
+		default:
+			truths = append(truths, c)
 		}
 	}
 	switch {
@@ -61,11 +77,15 @@ func (t *table) features(o Options) ([]*column, error) {
 		return lists, nil
 	case len(scalars) > 0:
 		return scalars, nil
+	case len(truths) > 0:
+		return truths, nil
 	case slices.ContainsFunc(t.columns, func(c *column) bool { return c.kind == numbers }):
 		return nil, errors.New("its only numeric columns are ids, names or labels: choose features with --columns")
 	}
-	return nil, errors.New("it has no numeric columns")
+	return nil, errNoNumbers
 }
+
+var errNoNumbers = errors.New("it has no numeric columns")
 
 // requested resolves --columns. Each entry is a name, a number, or a range of
 // numbers such as 2-5.
@@ -78,7 +98,7 @@ func (t *table) requested(names []string) ([]*column, error) {
 			return nil, err
 		}
 		for _, c := range t.columns[first : last+1] {
-			if c.kind != numbers && c.kind != vectors {
+			if !c.numeric() {
 				return nil, fmt.Errorf("column %s is not numeric", quote(c.name))
 			}
 			if seen[c] {

@@ -123,3 +123,13 @@ func appendAll(ctx context.Context, data []byte, r io.Reader) ([]byte, error) {
 	}
 	return data, ctx.Err()
 }
+
+// reader reads the content from its start.
+func (c content) reader() *io.SectionReader { return io.NewSectionReader(c, 0, c.Size()) }
+
+// startsWith reports whether the content starts with a format's signature.
+func (c content) startsWith(signature string) bool {
+	start := make([]byte, len(signature))
+	_, _ = c.ReadAt(start, 0)
+	return string(start) == signature
+}

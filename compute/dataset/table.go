@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -11,10 +12,11 @@ import (
 	"knnrank/compute/matrix"
 )
 
-// table is what every reader of points produces.
+// table is what every reader produces.
 type table struct {
 	rows    int
 	columns []*column
+	arcs    *arcList // set if the rows are the points of a graph
 	notes   []string // what the reader had to decide
 }
 
@@ -36,10 +38,12 @@ type column struct {
 	name    string
 	kind    kind
 	unnamed bool // name is only its number
+	class   bool // its place in the file makes it the labels
 	index   bool // the file marks it as the row index
 
 	values       *matrix.Dense
-	first, width int // its columns in values
+	first, width int     // its columns in values
+	rows         []int32 // the input row of each row of values; nil if they are the same
 
 	text  texts
 	style decimal.Style // how numbers in text are written
@@ -47,9 +51,9 @@ type column struct {
 
 // numbered makes a column for each column of a matrix.
 func numbered(values *matrix.Dense) []*column {
-	columns := make([]*column, values.Cols)
-	for j := range columns {
-		columns[j] = &column{name: strconv.Itoa(j), unnamed: true, kind: numbers, values: values, first: j, width: 1}
+	columns := namedColumns(make([]string, values.Cols))
+	for j, c := range columns {
+		c.kind, c.values, c.first, c.width = numbers, values, j, 1
 	}
 	return columns
 }
@@ -80,15 +84,31 @@ func (c *column) format(row, j int) string {
 	if c.values.F32 != nil {
 		bits = 32
 	}
-	return string(decimal.Append(nil, c.values.At(row, c.first+j), bits))
+	return string(decimal.Append(nil, c.at(row, j), bits))
+}
+
+// at returns value j of a row, for a column that is held as numbers.
+func (c *column) at(row, j int) float64 {
+	if c.rows != nil {
+		var kept bool
+		if row, kept = slices.BinarySearch(c.rows, int32(row)); !kept {
+			return math.NaN()
+		}
+	}
+	return c.values.At(row, c.first+j)
+}
+
+// numeric reports whether the column could supply features.
+func (c *column) numeric() bool {
+	return c.kind == numbers || c.kind == vectors || c.style == decimal.Truth
 }
 
 // number returns a row's value, or NaN if it has none.
 func (c *column) number(row int) float64 {
 	if c.values != nil {
-		return c.values.At(row, c.first)
+		return c.at(row, 0)
 	}
-	if value, ok := c.style.Parse([]byte(c.cell(row))); ok {
+	if value, ok := c.style.Parse(c.cell(row)); ok {
 		return value
 	}
 	return math.NaN()

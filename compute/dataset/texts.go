@@ -9,7 +9,7 @@ type texts struct {
 	ends   []int
 }
 
-func (t *texts) add(text []byte) {
+func (t *texts) add(text string) {
 	t.buffer = append(t.buffer, text...)
 	t.end()
 }
@@ -17,12 +17,20 @@ func (t *texts) add(text []byte) {
 // end closes a string that was appended to the buffer directly.
 func (t *texts) end() { t.ends = append(t.ends, len(t.buffer)) }
 
-func (t *texts) extend(more texts) {
-	offset := len(t.buffer)
-	t.buffer = append(t.buffer, more.buffer...)
-	for _, end := range more.ends {
-		t.ends = append(t.ends, offset+end)
+// joinTexts returns n lists as one.
+func joinTexts(n int, part func(i int) texts) texts {
+	size, count := 0, 0
+	for i := range n {
+		size, count = size+len(part(i).buffer), count+len(part(i).ends)
 	}
+	all := texts{make([]byte, 0, size), make([]int, 0, count)}
+	for i := range n {
+		for _, end := range part(i).ends {
+			all.ends = append(all.ends, len(all.buffer)+end)
+		}
+		all.buffer = append(all.buffer, part(i).buffer...)
+	}
+	return all
 }
 
 func (t *texts) at(i int) string {
@@ -39,3 +47,24 @@ func (t *texts) bytes() int64 { return int64(cap(t.buffer)) + 8*int64(cap(t.ends
 
 // view is a string over bytes that do not change while it is in use.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// bytesOf is the bytes of a string, for code that only reads them.
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// distinct numbers names in order of first appearance.
+type distinct struct {
+	names    []string
+	position map[string]int
+}
+
+func (d *distinct) add(name string) int {
+	at, known := d.position[name]
+	if !known {
+		if d.position == nil {
+			d.position = map[string]int{}
+		}
+		at = len(d.names)
+		d.position[name], d.names = at, append(d.names, name)
+	}
+	return at
+}

@@ -26,7 +26,7 @@ func Preamble(dtype string, shape ...int) []byte {
 
 // Bytes is the memory of values. Every supported processor is little-endian, so
 // these are also their bytes in a file.
-func Bytes[T int | int32 | int64 | float32 | float64](values []T) []byte {
+func Bytes[T int | Number](values []T) []byte {
 	var one T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
 }

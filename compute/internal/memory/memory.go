@@ -7,6 +7,10 @@ import (
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
+	"unsafe"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // small requests pass unexamined: asking the system would cost more than they do.
@@ -36,10 +40,29 @@ func Check(what string, bytes int64) error {
 // memory, its cgroup's limit, its address space and GOMEMLIMIT.
 func Limit() int64 {
 	_, mapped := held()
-	return min(residentLimit(), addressRoom()+mapped)
+	return max(0, min(systemLimit(), debug.SetMemoryLimit(-1), addressRoom()+mapped))
 }
 
-func residentLimit() int64 { return min(systemLimit(), debug.SetMemoryLimit(-1)) }
+// Make is make for a large array of numbers that is about to be filled. Where the
+// system allows, it gets huge pages: faulting in small ones takes longer than
+// reading a file into them.
+func Make[T byte | int32 | int64 | float32 | float64](n int) []T {
+	values := make([]T, n)
+	if bytes := n * int(unsafe.Sizeof(T(0))); bytes >= small/2 {
+		adviseHugePages(unsafe.Pointer(&values[0]), bytes)
+	}
+	return values
+}
+
+var systemLimit = sync.OnceValue(func() int64 {
+	limit := uint64(unlimited)
+	for _, ask := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if bytes, err := ask(); err == nil {
+			limit = min(limit, bytes)
+		}
+	}
+	return int64(limit)
+})
 
 func room() int64 {
 	used, _ := held()

@@ -1,17 +1,178 @@
-// Package decimal reads and writes numbers as text.
+// Package decimal reads numbers as programs, spreadsheets and people write them.
 package decimal
 
 import (
+	"errors"
 	"math"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 )
 
 // Style is a way of writing numbers.
-type Style struct{}
+type Style int
 
-// Parse reads a number.
-func (Style) Parse(text []byte) (float64, bool) {
-	value, err := strconv.ParseFloat(string(text), 64)
+// The styles. Plain is what is left when nothing shows which mark groups digits.
+const (
+	Plain Style = iota // 1234.5
+	Point              // 1,234.5
+	Comma              // 1.234,5
+	Truth              // true and false, for 1 and 0
+)
+
+// Parse reads a number, correctly rounded. A missing value is NaN. The result is
+// not ok if the text is a word.
+func (s Style) Parse(text string) (value float64, ok bool) {
+	mark := byte('.')
+	if s == Comma {
+		mark = ','
+	}
+	if value, ok := parseShort(text, mark); ok {
+		return value, true
+	}
+	if s != Comma {
+		if value, ok := parseLong(text); ok {
+			return value, true
+		}
+	}
+	switch {
+	case Missing(text):
+		return math.NaN(), true
+	case s == Truth:
+		if strings.EqualFold(text, "true") {
+			return 1, true
+		}
+		return 0, strings.EqualFold(text, "false")
+	}
+	return s.parseFormatted(text, mark)
+}
+
+// parseShort reads up to 15 digits with no exponent. They and their power of ten
+// are both exact in a float64, so one division rounds correctly (Clinger, 1990).
+func parseShort(text string, mark byte) (float64, bool) {
+	const mostDigits = 15
+	negative := text != "" && text[0] == '-'
+	if negative {
+		text = text[1:]
+	}
+	if text == "" || len(text) > mostDigits {
+		return 0, false
+	}
+	whole, markAt := int64(0), -1
+	for i := range len(text) {
+		if digit := text[i] - '0'; digit <= 9 {
+			whole = whole*10 + int64(digit)
+		} else if text[i] == mark && markAt < 0 && i < len(text)-1 {
+			markAt = i
+		} else {
+			return 0, false
+		}
+	}
+	value := float64(whole)
+	if markAt >= 0 {
+		value /= math.Pow10(len(text) - 1 - markAt)
+	}
+	if negative {
+		value = -value
+	}
+	return value, true
+}
+
+// parseLong is strconv's syntax without its hexadecimal, underscores and words.
+func parseLong(text string) (float64, bool) {
+	if text == "" || text[0] > '9' || text[len(text)-1] > '9' || len(text) > 2 && (text[1]|0x20 == 'x' || text[2]|0x20 == 'x') ||
+		strings.IndexByte(text, '_') >= 0 {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// Missing recognises the ways of writing that a value is absent or not finite.
+func Missing(text string) bool {
+	const longest = len("-infinity")
+	if len(text) > longest {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "missing", `\n`, "?", ".", "-", "--", "–", "—",
+		"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞",
+		"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!":
+		return true
+	}
+	return false
+}
+
+// parseFormatted reads what a spreadsheet's number formats produce: grouped
+// digits, a currency sign, a percentage, and the accountant's negatives.
+func (s Style) parseFormatted(text string, mark byte) (float64, bool) {
+	const padding, longest = "$€£¥₹ \u00a0\u202f", 64
+	if len(text) > longest || text[0] >= 'A' && text[0] < utf8.RuneSelf {
+		return 0, false
+	}
+	text = strings.Trim(strings.ReplaceAll(text, "−", "-"), padding)
+	var store [longest + 8]byte
+	number := store[:0]
+	switch last := len(text) - 1; {
+	case last < 1:
+	case text[0] == '(' && text[last] == ')':
+		number, text = append(number, '-'), text[1:last]
+	case text[0] == '-' || text[0] == '+':
+		number, text = append(number, text[0]), text[1:]
+	case text[last] == '-':
+		number, text = append(number, '-'), text[:last]
+	}
+	text, percent := strings.CutSuffix(text, "%")
+	text = strings.Trim(text, padding)
+
+	number, text = s.appendGroups(number, text)
+	if len(text) > 1 && text[0] == mark || text == "." {
+		number, text = append(number, '.'), text[1:]
+	}
+	if strings.ContainsAny(text, ".,") {
+		return 0, false
+	}
+	number = append(number, text...)
+	if percent {
+		number = append(number, "e-2"...)
+	}
+	return parseLong(string(number))
+}
+
+// appendGroups moves the digits before the decimal mark from text to number.
+func (s Style) appendGroups(number []byte, text string) ([]byte, string) {
+	const group = 3
+	leading := digits(text)
+	grouped := leading > 0 && leading <= group && text[0] != '0'
+	number, text = append(number, text[:leading]...), text[leading:]
+	for grouped && text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		separates := strings.ContainsRune(" '’\u00a0\u202f", r) || r == ',' && s == Point || r == '.' && s == Comma
+		if !separates || digits(text[size:]) != group {
+			break
+		}
+		number, text = append(number, text[size:size+group]...), text[size+group:]
+	}
+	return number, text
+}
+
+// digits counts the digits that text starts with.
+func digits(text string) int {
+	n := 0
+	for n < len(text) && text[n]-'0' <= 9 {
+		n++
+	}
+	return n
+}
+
+// Whole reads a whole number that has no sign and no leading zero, so that the
+// number gives back the text.
+func Whole(text string) (int, bool) {
+	const mostDigits = 18
+	if text == "" || len(text) > mostDigits || digits(text) < len(text) || text[0] == '0' && len(text) > 1 {
+		return 0, false
+	}
+	value, err := strconv.Atoi(text)
 	return value, err == nil
 }
 
@@ -21,8 +182,8 @@ func Append(text []byte, value float64, bits int) []byte {
 	switch {
 	case math.IsNaN(value):
 		return text
-	case value == math.Trunc(value) && math.Abs(value) < 1e21:
-		return strconv.AppendFloat(text, value, 'f', 0, bits)
+	case value == math.Trunc(value) && math.Abs(value) < 1e18:
+		return strconv.AppendInt(text, int64(value), 10)
 	}
 	return strconv.AppendFloat(text, value, 'g', -1, bits)
 }

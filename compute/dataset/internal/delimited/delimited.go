@@ -1,0 +1,125 @@
+// Package delimited cuts text into records and cells without copying it. Unlike
+// encoding/csv it can start at any record, which lets a file be parsed on every
+// core, and it takes padding and stray quotes as people leave them.
+package delimited
+
+import "strings"
+
+// Spaces as a separator means any run of spaces and tabs.
+const Spaces = ' '
+
+// Dialect is how a text is divided.
+type Dialect struct {
+	Separator byte
+	Newline   byte // '\r' in files from old Macs
+}
+
+// Newline returns the byte that ends the lines of text.
+func Newline(text string) byte {
+	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") && strings.Contains(text, "\r") {
+		return '\r'
+	}
+	return '\n'
+}
+
+// Record returns the record that starts at text[at], and where the next starts.
+// A record is a line, or several if a quoted cell holds line ends.
+func (d Dialect) Record(text string, at int) (record string, next int) {
+	end := d.lineEnd(text, at)
+	for from := at; d.Separator != Spaces; {
+		open := strings.IndexByte(text[from:end], '"')
+		if open < 0 {
+			break
+		}
+		open += from
+		from = open + 1
+		if before := strings.TrimRight(text[at:open], " "); before != "" && before[len(before)-1] != d.Separator {
+			continue
+		}
+		if _, after, ok := d.quoted(text, open); ok {
+			if from = after; from > end {
+				end = d.lineEnd(text, from)
+			}
+		}
+	}
+	return text[at:end], min(end+1, len(text))
+}
+
+func (d Dialect) lineEnd(text string, at int) int {
+	if end := strings.IndexByte(text[at:], d.Newline); end >= 0 {
+		return at + end
+	}
+	return len(text)
+}
+
+// quoted returns the inside of the quoted cell that opens at text[open], and where
+// the cell ends. It is not ok, and the quote is an ordinary character, unless the
+// closing quote ends a cell.
+func (d Dialect) quoted(text string, open int) (inside string, end int, ok bool) {
+	for at := open + 1; ; at++ {
+		quote := strings.IndexByte(text[at:], '"')
+		if quote < 0 {
+			return "", 0, false
+		}
+		if at += quote + 1; at < len(text) && text[at] == '"' {
+			continue
+		}
+		for end = at; end < len(text) && !d.divides(text[end]) && text[end] != d.Newline; end++ {
+			if !padding(text[end]) {
+				return "", 0, false
+			}
+		}
+		return text[open+1 : at-1], end, true
+	}
+}
+
+func (d Dialect) divides(c byte) bool { return c == d.Separator || d.Separator == Spaces && padding(c) }
+
+func padding(c byte) bool {
+	return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == 0)
+}
+
+// Split appends a record's cells, without their quotes and padding.
+func (d Dialect) Split(cells []string, record string) []string {
+	separator := d.Separator
+	for at := 0; ; at++ {
+		for at < len(record) && padding(record[at]) && (record[at] != separator || separator == Spaces) {
+			at++
+		}
+		if at == len(record) && separator == Spaces {
+			return cells
+		}
+		start := at
+		var cell string
+		quoted := false
+		if at < len(record) && record[at] == '"' {
+			cell, at, quoted = d.quoted(record, start)
+			cell, at = strings.ReplaceAll(cell, `""`, `"`), max(at, start)
+		}
+		if !quoted {
+			for at < len(record) && record[at] != separator && (separator != Spaces || !padding(record[at])) {
+				at++
+			}
+			cell = record[start:at]
+		}
+		for cell != "" && padding(cell[len(cell)-1]) {
+			cell = cell[:len(cell)-1]
+		}
+		for quoted && cell != "" && padding(cell[0]) {
+			cell = cell[1:]
+		}
+		if cells = append(cells, cell); at == len(record) {
+			return cells
+		}
+	}
+}
+
+// Empty reports whether a record has nothing but separators, padding and quotes.
+func (d Dialect) Empty(record string) bool {
+	for i := range len(record) {
+		if c := record[i]; c != d.Separator && c != '"' && !padding(c) {
+			return false
+		}
+	}
+	return true
+}

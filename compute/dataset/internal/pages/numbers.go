@@ -1,0 +1,168 @@
+package pages
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"knnrank/compute/dataset/npy"
+)
+
+// LengthError is a list whose length is not that of the others.
+type LengthError struct{ Row, Length int }
+
+func (e LengthError) Error() string { return fmt.Sprintf("row %d has %d values", e.Row, e.Length) }
+
+// Numbers loads one row group of a leaf, whose rows hold width values each. A null
+// value or list becomes NaN.
+func Numbers[T float32 | float64](l *Leaf, group int, into []T, width int) error {
+	var dictionary, scratch []T
+	rows := rowFiller[T]{into: into, width: width, firstRow: l.file.Groups[group].First}
+	err := l.eachPage(group, func(page parquet.Page) error {
+		if page.Dictionary() != nil && dictionary == nil {
+			entries := page.Dictionary().Page()
+			dictionary = make([]T, entries.NumValues())
+			convert(l, entries, dictionary)
+		}
+		decode := func(values []T) {
+			if page.Dictionary() == nil {
+				convert(l, page, values)
+				return
+			}
+			data := page.Data()
+			for i, entry := range data.Int32()[:len(values)] {
+				values[i] = dictionary[entry]
+			}
+		}
+		present := int(page.NumValues() - page.NumNulls())
+		if page.NumNulls() == 0 {
+			if room := rows.takeRegular(present, page.RepetitionLevels()); room != nil {
+				decode(room)
+				return nil
+			}
+		}
+		scratch = slices.Grow(scratch[:0], present)[:present]
+		decode(scratch)
+		return rows.add(scratch, page.RepetitionLevels(), page.DefinitionLevels(), byte(l.column.MaxDefinitionLevel()))
+	})
+	if err == nil {
+		err = rows.endRow()
+	}
+	if err == nil && rows.start != len(into) {
+		err = ErrDamaged
+	}
+	return err
+}
+
+// convert decodes the values of a page that has no dictionary.
+func convert[T float32 | float64](l *Leaf, page parquet.Page, into []T) {
+	data := page.Data()
+	raw, _ := data.Data()
+	if scaled, ok := l.logical.(*format.DecimalType); ok {
+		values := make([]parquet.Value, page.NumValues())
+		n, _ := page.Values().ReadValues(values)
+		for i, value := range slices.DeleteFunc(values[:n], parquet.Value.IsNull) {
+			number, _ := strconv.ParseFloat(decimalText(value, scaled.Scale), 64)
+			into[i] = T(number)
+		}
+		return
+	}
+	if l.Boolean() {
+		for i := range into {
+			into[i] = T(raw[i/8] >> (i % 8) & 1)
+		}
+		return
+	}
+	// Parquet and NumPy lay plain numbers out alike.
+	layout := npy.Header{Kind: 'i', Size: 4}
+	switch {
+	case l.Float():
+		layout.Kind = 'f'
+	case l.unsigned():
+		layout.Kind = 'u'
+	}
+	switch {
+	case l.half():
+		layout.Size = 2
+	case l.kind == parquet.Int64 || l.kind == parquet.Double:
+		layout.Size = 8
+	}
+	if raw = raw[:len(into)*layout.Size]; npy.Native[T](layout) {
+		copy(npy.Bytes(into), raw)
+	} else {
+		npy.Convert(layout, raw, into)
+	}
+}
+
+// rowFiller places values in rows. A row can go on from one page into the next.
+type rowFiller[T float32 | float64] struct {
+	into            []T
+	width, firstRow int
+	start, length   int // where the current row starts in into, and its values so far
+}
+
+// takeRegular returns the room for n values if they carry on in rows of the right
+// width, as nearly all pages do, and else nil. Level 0 starts a row.
+func (r *rowFiller[T]) takeRegular(n int, repetition []byte) []T {
+	at := r.start + r.length
+	if n == 0 || r.length > r.width || at+n > len(r.into) {
+		return nil
+	}
+	if len(repetition) > 0 {
+		starts := 0
+		for i := (r.width - r.length) % r.width; i < n; i += r.width {
+			if starts++; repetition[i] != 0 {
+				return nil
+			}
+		}
+		if bytes.Count(repetition, []byte{0}) != starts {
+			return nil
+		}
+	}
+	r.start = (at + n - 1) / r.width * r.width
+	r.length = at + n - r.start
+	return r.into[at : at+n]
+}
+
+func (r *rowFiller[T]) add(values []T, repetition, definition []byte, present byte) error {
+	for i, level := range definition {
+		if len(repetition) == 0 || repetition[i] == 0 {
+			if err := r.endRow(); err != nil {
+				return err
+			}
+		}
+		if r.start == len(r.into) {
+			return ErrDamaged
+		}
+		value := T(math.NaN())
+		if level == present {
+			value, values = values[0], values[1:]
+		}
+		if r.length < r.width {
+			r.into[r.start+r.length] = value
+		}
+		r.length++
+	}
+	return nil
+}
+
+// endRow checks the current row. A null or empty list is one null value.
+func (r *rowFiller[T]) endRow() error {
+	switch {
+	case r.length == 0:
+		return nil
+	case r.length == 1 && math.IsNaN(float64(r.into[r.start])):
+		for i := range r.width {
+			r.into[r.start+i] = T(math.NaN())
+		}
+	case r.length != r.width:
+		return LengthError{r.firstRow + r.start/r.width, r.length}
+	}
+	r.start, r.length = r.start+r.width, 0
+	return nil
+}

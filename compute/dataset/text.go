@@ -1,0 +1,218 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"knnrank/compute/dataset/internal/decimal"
+	"knnrank/compute/dataset/internal/delimited"
+)
+
+// textTable reads CSV and its kin, word2vec and GloVe text among them.
+type textTable struct {
+	delimited.Dialect
+	text      string
+	width     int
+	fewest    int  // cells that a row must have: the rest are always empty
+	wordFirst bool // rows start with text
+}
+
+func (j *job) readDelimited(text string) (*table, error) {
+	t := &textTable{text: text, Dialect: delimited.Dialect{Newline: delimited.Newline(text)}}
+	t.chooseSeparator()
+	return j.readTextTable(t)
+}
+
+// isComment also takes in the fence around a table that was copied from Markdown.
+func isComment(line string) bool {
+	for line != "" && line[0] == ' ' {
+		line = line[1:]
+	}
+	if !strings.HasPrefix(line, "#") {
+		return strings.HasPrefix(line, "```")
+	}
+	end := strings.IndexAny(line, ",;|\t\r ")
+	if end < 0 {
+		end = len(line)
+	}
+	return !decimal.Missing(line[:end]) // such as #N/A
+}
+
+// isRow tells data from comments. A name may start with #, as in "#tag,0.1,0.2".
+func (t *textTable) isRow(line string) bool {
+	if !isComment(line) {
+		return true
+	}
+	if !t.wordFirst || t.Separator != delimited.Spaces && strings.HasPrefix(line, "# ") {
+		return false
+	}
+	cells := t.Split(nil, line)
+	return len(cells) == t.width && (isMeasure(cells[min(1, t.width-1)]) || t.Separator != delimited.Spaces && slices.ContainsFunc(cells, isMeasure))
+}
+
+func (t *textTable) place(at int) string {
+	return "line " + strconv.Itoa(1+strings.Count(t.text[:at], string(t.Newline)))
+}
+
+func (j *job) readTextTable(t *textTable) (*table, error) {
+	g := &grid{place: t.place, semicolons: t.Separator == ';'}
+	start, promised, err := t.layOut(g, j.Graph != "")
+	if err != nil {
+		return nil, err
+	}
+	if err := j.cutPieces(t, g, start); err != nil {
+		return nil, err
+	}
+	loaded, err := j.loadGrid(g)
+	if err != nil {
+		return nil, err
+	}
+	if g.firstNames && promised != loaded.rows {
+		return nil, fmt.Errorf("its first line promises %s, and it holds %d", count(promised, "vector"), loaded.rows)
+	}
+	loaded.dropTotals()
+	return loaded, nil
+}
+
+// layOut gives the grid its columns, and returns where the rows start and how many
+// a word2vec header promises.
+func (t *textTable) layOut(g *grid, edges bool) (start, promised int, err error) {
+	all := t.firstRecords(len(t.text))
+	records := slices.DeleteFunc(slices.Clone(all), func(r record) bool { return r.comment })
+	if len(records) == 0 {
+		return 0, 0, errNoRows
+	}
+	if width := usualWidth(records); width > 2*MaxDimensions {
+		return 0, 0, checkShape(1, width, 8)
+	}
+	o := newOpening(records, t.Separator == delimited.Spaces)
+	t.width, t.fewest, t.wordFirst = o.width, o.needed(), o.counts[0].words > o.counts[0].numbers
+	if promised, ok := word2vecHeader(o); ok {
+		g.columns, g.firstNames, t.wordFirst = namedColumns(make([]string, t.width)), true, true
+		g.columns[0].name, g.columns[0].unnamed = "word", false
+		return records[0].next, promised, nil
+	}
+
+	names, first := o.find(edges)
+	if first > 0 {
+		start = records[first-1].next
+	}
+	titles := first
+	if names != nil {
+		titles--
+		if numbers, _ := o.tally(names); numbers > 0 {
+			g.notes = append(g.notes, fmt.Sprintf("Took %s as column names, though it holds numbers.", t.place(records[first-1].at)))
+		}
+	} else if names, err = t.headerless(o, all, first); err != nil {
+		return 0, 0, err
+	}
+	if titles > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of titles or units above the data.", count(titles, "line")))
+	}
+	g.columns = namedColumns(names)
+	if !edges && g.columns[0].unnamed && !g.columns[0].index && o.startsWithRowNumbers(first) {
+		g.columns[0].index = true
+		g.notes = append(g.notes, "Column 0 counts the rows, so it is not a feature; --columns can make it one.")
+	}
+	for i := t.fewest; i < t.width; i++ {
+		if !g.columns[i].unnamed {
+			t.fewest = i + 1
+		}
+	}
+	return start, 0, nil
+}
+
+// headerless returns the names in a comment just above the data, as NumPy writes
+// them, or else no names. It refuses to skip a line that is more than a title.
+func (t *textTable) headerless(o *opening, all []record, first int) ([]string, error) {
+	for i, r := range o.records[:first] {
+		mostlyNumbers := 2*len(slices.DeleteFunc(slices.Clone(r.cells), isMeasure)) < len(r.cells)
+		adjoins := i == first-1 && r.next == o.records[first].at
+		if len(r.cells) != t.width && (mostlyNumbers || adjoins && !o.spaced && r.filled() > 1) {
+			return nil, fmt.Errorf("%s %w", t.place(r.at), wrongWidth(len(r.cells), t.width))
+		}
+	}
+	for _, r := range all {
+		if r.comment && r.next == o.records[first].at {
+			line := strings.TrimLeft(t.text[r.at:r.next], "# ")
+			if cells := t.Split(nil, line); len(cells) == t.width && o.isHeader(cells) && !strings.HasPrefix(line, "`") {
+				return cells, nil
+			}
+		}
+	}
+	return make([]string, t.width), nil
+}
+
+// word2vecHeader recognises a first line of "rows dimensions".
+func word2vecHeader(o *opening) (rows int, ok bool) {
+	first := o.records[0].cells
+	if !o.spaced || len(first) != 2 || o.width < 3 {
+		return 0, false
+	}
+	rows, ok = decimal.Whole(first[0])
+	return rows, ok && first[1] == strconv.Itoa(o.width-1)
+}
+
+// cutPieces counts the rows from start on, and divides them for the cores.
+func (j *job) cutPieces(t *textTable, g *grid, start int) error {
+	rows, empty, emptyWithin := 0, 0, 0
+	for at := start; at < len(t.text); {
+		line, next := t.Record(t.text, at)
+		if !t.Empty(line) && t.isRow(line) {
+			rows, emptyWithin = rows+1, empty
+		} else if t.Empty(line) && strings.TrimSpace(line) != "" {
+			empty++
+		}
+		if at = next; at-start >= pieceBytes || at == len(t.text) {
+			g.pieces = append(g.pieces, t.piece(start, at, rows))
+			start, rows = at, 0
+			if err := j.ctx.Err(); err != nil {
+				return err
+			}
+		}
+	}
+	if emptyWithin > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of empty cells, which row numbers do not count.", count(emptyWithin, "line")))
+	}
+	return nil
+}
+
+func (t *textTable) piece(start, end, rows int) piece {
+	return piece{rows, func(visit func(at int, cells []string) error) error {
+		cells := make([]string, 0, t.width)
+		for at := start; at < end; {
+			line, next := t.Record(t.text, at)
+			if !t.Empty(line) && t.isRow(line) {
+				var err error
+				if cells = t.Split(cells[:0], line); len(cells) != t.width {
+					if cells, err = t.fit(cells, next == len(t.text)); err != nil {
+						return fmt.Errorf("%s %w", t.place(at), err)
+					}
+				}
+				if err := visit(at, cells); err != nil {
+					return err
+				}
+			}
+			at = next
+		}
+		return nil
+	}}
+}
+
+// fit brings a row to the table's width, where that loses and invents nothing.
+func (t *textTable) fit(cells []string, last bool) ([]string, error) {
+	extra := len(cells) - t.width
+	switch {
+	case extra < 0 && len(cells) >= t.fewest:
+		return append(cells, make([]string, -extra)...), nil
+	case extra < 0 && last:
+		return nil, fmt.Errorf("%w: the file may be cut short", wrongWidth(len(cells), t.width))
+	case extra > 0 && (record{cells: cells}).filled() <= t.width:
+		return cells[:t.width], nil
+	case extra > 0 && t.Separator == delimited.Spaces && t.wordFirst && !isNumber(cells[extra]):
+		return slices.Replace(cells, 0, extra+1, strings.Join(cells[:extra+1], " ")), nil // a name with spaces in it
+	}
+	return nil, wrongWidth(len(cells), t.width)
+}
