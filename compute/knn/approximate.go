@@ -33,7 +33,7 @@ func (j *job) approximate(insisted bool) (ranking, truth, error) {
 // improve works on the lists until the sample assures their recall. Each step
 // is a deeper probe or a round of NN-descent, whichever promises more for its cost.
 func (p *prober) improve(t truth, insisted bool) error {
-	pair := pairCost(p.codes.op, p.dims)
+	pair := p.codes.pair
 	allowed, before := 0.95*(1-recallFloor), math.Inf(1) // the misses to aim for, and those before the last round
 	for owed := insisted; ; {
 		found, least, err := p.assess(t)
@@ -46,11 +46,11 @@ func (p *prober) improve(t truth, insisted bool) error {
 		}
 		// A round that still works is taken to leave half of the misses.
 		whole, half := f.planFor(1-allowed), f.planFor(1-2*allowed)
-		descend := owed || 1-least < 0.7*before && (whole.rows-half.rows)*pair > roundCost(p.codes, pair)
+		descend := owed || 1-least < 0.7*before && (whole.rows-half.rows)*pair > roundCost(p.codes)
 		step := whole
 		if descend {
 			step = half
-			if early := f.planFor(0.8); (half.rows-early.rows)*pair > 4*roundCost(p.codes, pair) && least > 0.5 {
+			if early := f.planFor(0.8); (half.rows-early.rows)*pair > 4*roundCost(p.codes) && least > 0.5 {
 				step = early
 			}
 		}

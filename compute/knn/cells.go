@@ -2,7 +2,6 @@ package knn
 
 import (
 	"math"
-	"slices"
 
 	"knnrank/compute/internal/simd"
 )
@@ -30,11 +29,11 @@ func (j *job) newCells() (c *cells, err error) {
 	const rowsPerCentre, rounds = 24, 3
 	n := len(j.rows)
 	count := max(1, min(int(2*math.Sqrt(float64(n))), n/max(64, 2*j.width)))
-	c = &cells{codes: j.codes, ids: sequence(count), nearest: simd.Large[simd.Key](j.Len() * firstProbes)}
+	c = &cells{codes: j.codes, ids: sequence(count), nearest: make([]simd.Key, j.Len()*firstProbes)}
 	if !j.codes.quadratic() || j.rule.ratio {
 		op := simd.ByteDot
 		if j.rule.fold == simd.Absolute && !j.codes.compact() { // bytes have been found too coarse
-			op = simd.Squares
+			op = simd.ShortDot
 		}
 		if c.codes, err = j.encode(j.ctx, op, false, j.sample); err != nil {
 			return nil, err
@@ -49,20 +48,6 @@ func (j *job) newCells() (c *cells, err error) {
 	}
 	j.recentre(c)
 	j.assign(c, j.rows)
-	// The members nearest a centre are the likeliest neighbours, so lists settle soonest with them first.
-	_ = j.each(count, 4, func(_ *worker, lo, hi int) {
-		var keys []simd.Key
-		for cell := lo; cell < hi; cell++ {
-			keys = keys[:0]
-			for _, row := range c.members.of(cell) {
-				keys = append(keys, simd.NewKey(c.nearestTo(row)[0].Score(), row))
-			}
-			slices.Sort(keys)
-			for at, key := range keys {
-				c.members.of(cell)[at] = key.Row()
-			}
-		}
-	})
 	return c, j.ctx.Err()
 }
 
@@ -70,7 +55,7 @@ func (j *job) newCells() (c *cells, err error) {
 // distance from the middle of the data. In many dimensions a plain mean lies
 // well inside its members, and so seems near to every row.
 func (j *job) recentre(c *cells) {
-	squares, largest := j.tier.Folder(simd.Squares), j.tier.Folder(simd.Largest)
+	squares := j.tier.Folder(simd.Squares)
 	_ = j.measure(j.ctx, len(c.ids), 4, func(g *gauge, lo, hi int) {
 		for cell := lo; cell < hi; cell++ {
 			rows, mean, middle := c.members.of(cell), g.theirs, c.codes.centre
@@ -92,7 +77,7 @@ func (j *job) recentre(c *cells) {
 					mean[col] = x + float64((mean[col]-x)*outward)
 				}
 			}
-			c.codes.put(c.centres, cell, mean, g.fold(largest, mean, middle)*c.codes.unit)
+			c.codes.put(c.centres, cell, mean, c.codes.step(g, mean))
 		}
 	})
 }
@@ -102,10 +87,11 @@ func (j *job) assign(c *cells, rows []int32) {
 	homes := make([]int32, len(rows))
 	_ = j.each(len(rows), j.block(len(rows)), func(w *worker, lo, hi int) {
 		w.begin(c.codes.Table, rows[lo:hi], firstProbes)
+		w.prime(w.lists, c.centres, c.ids, c.codes.pair)
 		w.collect(c.centres, c.ids)
 		for q, row := range rows[lo:hi] {
 			copy(c.nearestTo(row), w.lists.Keys(q))
-			if key := w.lists.Keys(q)[0]; key != simd.Vacant {
+			if key := w.lists.Keys(q)[0]; !key.Vacant() {
 				homes[lo+q] = key.Row()
 			}
 		}

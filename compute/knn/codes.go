@@ -6,7 +6,7 @@ import (
 	"knnrank/compute/internal/simd"
 )
 
-// codes are the prepared rows, centred, scaled and rounded to bytes or float32
+// codes are the prepared rows, centred, scaled and rounded to 8 or 16 bits or float32
 // for the tile kernels. A score is either an estimate of a gap or, after bound,
 // at most stretch times the gap, which is what makes a search exact.
 type codes struct {
@@ -18,16 +18,20 @@ type codes struct {
 	// that equal ones can be ordered by row. The unit is then 1.
 	integral bool
 	// blur bounds how far rounding moved each row, in the fold's own norm.
-	// Under ByteDot, length is each coded row's squared length.
+	// Under a dot product, length is each coded row's squared length.
 	blur, length []float32
 	stretch      float64
+	pair         float64 // pairCost
 }
 
 // quadratic reports whether gaps are squared lengths.
-func (c *codes) quadratic() bool { return c.op == simd.Squares || c.op == simd.ByteDot }
+func (c *codes) quadratic() bool { return c.op == simd.Squares || c.dot() }
 
-// compact reports whether the codes are bytes.
-func (c *codes) compact() bool { return c.op == simd.ByteDot || c.op == simd.ByteAbsolute }
+// dot reports whether scores come from a dot product, with a scale for each row.
+func (c *codes) dot() bool { return c.op == simd.ByteDot || c.op == simd.ShortDot }
+
+// compact reports whether the codes are whole numbers rather than float32.
+func (c *codes) compact() bool { return c.dot() || c.op == simd.ByteAbsolute }
 
 // estimate makes scores the best guess at a gap, in units.
 func (c *codes) estimate() {
@@ -114,7 +118,7 @@ func (c *codes) haze(row int32, gap float64, ratio bool) float64 {
 func pairCost(op simd.Op, dims int) float64 {
 	perValue := [...]float64{
 		simd.Squares: 0.1, simd.Absolute: 0.1, simd.Largest: 0.1, simd.Canberra: 0.7, simd.Unequal: 0.07,
-		simd.ByteDot: 0.009, simd.ByteAbsolute: 0.018,
+		simd.ByteDot: 0.009, simd.ShortDot: 0.018, simd.ByteAbsolute: 0.018,
 	}
 	return float64(perValue[op]*float64(dims)) + 0.3
 }

@@ -2,8 +2,6 @@ package knn
 
 import (
 	"slices"
-
-	"knnrank/compute/internal/simd"
 )
 
 // joinWidth is the most neighbours in each direction that a row introduces to each other.
@@ -14,15 +12,15 @@ const joinWidth = 32
 // were there last round. Every join reads the lists as the round found them.
 func (j *job) descend(lists *pool, order []int32) error {
 	j.meter.stage(0.3, float64(len(order)))
-	half := min(joinWidth, len(lists.Keys(0)))
+	half := min(joinWidth, lists.Width())
 	// A link is a row and, in its lowest bit, whether it is fresh.
 	const none = ^uint32(0)
-	forward, backward, inbound := simd.Large[uint32](j.Len()*half), simd.Large[uint32](j.Len()*half), make([]uint8, j.Len())
+	forward, backward, inbound := make([]uint32, j.Len()*half), make([]uint32, j.Len()*half), make([]uint8, j.Len())
 	err := j.each(len(j.rows), 1024, func(_ *worker, lo, hi int) {
 		for _, row := range j.rows[lo:hi] {
 			keys := lists.Keys(int(row))[:half]
 			for place, key := range keys {
-				if forward[int(row)*half+place] = uint32(key); key != simd.Vacant {
+				if forward[int(row)*half+place] = uint32(key); !key.Vacant() {
 					keys[place] = key.Aged()
 				}
 			}

@@ -48,18 +48,18 @@ func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int
 		s.fit(c, sample)
 	}
 	c.integral = whole && !ratio || c.op == simd.Unequal
-	if c.op == simd.ByteDot {
+	if c.pair = pairCost(c.op, s.dims); c.dot() {
 		c.length = make([]float32, s.Len())
 	}
 	c.Table = simd.NewTable(c.op, ratio, s.Len(), s.dims)
-	zero, largest := make([]float64, s.dims), s.tier.Folder(simd.Largest)
+	zero := make([]float64, s.dims)
 	err := s.measure(ctx, s.Len(), s.chunk(), func(g *gauge, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			row, size := s.prepared(i, g.mine), 127.0
-			if !whole && c.op == simd.ByteDot {
-				size = g.fold(largest, row, c.centre) * c.unit
+			row, step := s.prepared(i, g.mine), float32(1)
+			if !whole {
+				step = c.step(g, row)
 			}
-			blur := c.put(c.Table, i, row, size)
+			blur := c.put(c.Table, i, row, step)
 			if c.length != nil {
 				c.length[i] = c.Terms(i).Bias
 			}
@@ -147,26 +147,39 @@ func (s *Space) fit(c *codes, sample []int32) {
 	}
 }
 
-// put codes a row as row i of table, and returns how far that moved it. Under
-// ByteDot, size is the centred value, in units, that becomes 127.
-func (c *codes) put(table *simd.Table, i int, row []float64, size float64) (blur float64) {
+// step is the finest that a dot product's codes of a row can be, in units.
+func (c *codes) step(g *gauge, row []float64) float32 {
+	if !c.dot() {
+		return 1
+	}
+	largest := g.fold(g.space.tier.Folder(simd.Largest), row, c.centre) * c.unit
+	size := min(max(largest, 1e-13), reach)
+	if c.op == simd.ByteDot {
+		return float32(size / 127)
+	}
+	// The squares of the codes, rounded, must sum to less than 2³¹ = 46341².
+	length := size * math.Sqrt(float64(len(row)))
+	if largest == size && c.unit < 1e100 && c.unit > 1e-100 {
+		length = math.Sqrt(g.fold(g.space.tier.Folder(simd.Squares), row, c.centre)) * c.unit
+	}
+	return float32(max(size/32700, length/46000))
+}
+
+// put codes a row as row i of table, and returns how far that moved it.
+func (c *codes) put(table *simd.Table, i int, row []float64, step float32) (blur float64) {
 	centre, unit := c.centre[:len(row)], c.unit
 	switch c.op {
-	case simd.ByteDot:
-		scale := float32(min(max(size, 1/reach), reach) / 127)
-		perStep, bytes := unit/float64(scale), table.Bytes(i)[:len(row)]
+	case simd.ByteDot, simd.ShortDot:
 		var sum, squares int
-		for col, x := range row {
-			steps := clamp(float64((x-centre[col])*perStep), 127.25)
-			rounded := steps + roundingBias
-			code := int(int8(math.Float64bits(rounded)))
-			slip := steps - (rounded - roundingBias)
-			bytes[col], sum, squares, blur = byte(code), sum+code, squares+code*code, blur+float64(slip*slip)
+		if perStep, most := unit/float64(step), reach/float64(step); c.op == simd.ByteDot {
+			sum, squares, blur = round(table.Bytes(i), row, centre, perStep, most)
+		} else {
+			_, squares, blur = round(table.Shorts(i), row, centre, perStep, most)
 		}
 		table.SetSum(i, sum)
 		terms := table.Terms(i)
-		terms.Scale, terms.Bias = scale, float32(float64(squares)*square(float64(scale)))
-		return (math.Sqrt(blur) + 1e-9) * float64(scale)
+		terms.Scale, terms.Bias = step, float32(float64(squares)*square(float64(step)))
+		return (math.Sqrt(blur) + 1e-8) * float64(step)
 	case simd.ByteAbsolute:
 		sum, bytes := 0, table.Bytes(i)[:len(row)]
 		for col, x := range row {
@@ -212,6 +225,20 @@ func (c *codes) put(table *simd.Table, i int, row []float64, size float64) (blur
 		}
 		return blur
 	}
+}
+
+// round sets codes to the whole numbers nearest (row − centre) · perStep, clamped
+// to most. It returns their sum, their squares' and that of the rounding's squares.
+func round[T byte | int16](codes []T, row, centre []float64, perStep, most float64) (sum, squares int, slips float64) {
+	codes, centre = codes[:len(row)], centre[:len(row)]
+	for col, x := range row {
+		steps := clamp(float64((x-centre[col])*perStep), most)
+		rounded := steps + roundingBias
+		code := int(int32(math.Float64bits(rounded)))
+		slip := steps - (rounded - roundingBias)
+		codes[col], sum, squares, slips = T(code), sum+code, squares+code*code, slips+float64(slip*slip)
+	}
+	return sum, squares, slips
 }
 
 func clamp(x, limit float64) float64 {

@@ -21,7 +21,7 @@ func (w *worker) rank(row int32, keys []simd.Key, nearest ranking, bounds bool) 
 	w.ruler.from(int(row))
 	listed := w.listed[:0]
 	for _, key := range keys {
-		if key|1 != simd.Vacant {
+		if !key.Vacant() {
 			listed = append(listed, key.Row())
 		}
 	}
@@ -30,7 +30,7 @@ func (w *worker) rank(row int32, keys []simd.Key, nearest ranking, bounds bool) 
 		if bounds && at >= len(nearest.rows) && keys[at] > j.codes.bar(&j.rule, nearest) {
 			return true
 		}
-		if at%4 == 0 && j.dims > fewDims && j.sparse.Len() == 0 {
+		if at%4 == 0 && j.dims > 3 && j.sparse.Len() == 0 {
 			j.fetch(listed[min(at, 1)*min(at+4, len(listed)) : min(at+8, len(listed))])
 		}
 		nearest.add(at, other, w.ruler.to(int(other)))
@@ -45,7 +45,7 @@ func (w *worker) mend(queries []int32, rankings []ranking, source feed) {
 	bars := make([]simd.Key, len(queries))
 	raise := func(q int) {
 		bars[q] = j.codes.bar(&j.rule, rankings[q])
-		w.tile.Limits(q &^ (simd.Lanes - 1))[q%simd.Lanes] = bars[q].Score()
+		w.setLimit(q, bars[q].Score())
 	}
 	for q := range queries {
 		raise(q)
@@ -85,7 +85,14 @@ func (w *worker) mend(queries []int32, rankings []ranking, source feed) {
 func (w *worker) solve(queries []int32, rankingOf func(q int) ranking, source feed) {
 	j := w.job
 	w.begin(j.codes.Table, queries, j.places(len(rankingOf(0).rows)))
-	source(w, func(rows []int32) { w.collect(j.codes.Table, rows) })
+	primed := false
+	source(w, func(rows []int32) {
+		if !primed {
+			w.prime(w.lists, j.codes.Table, rows, j.codes.pair)
+			primed = true
+		}
+		w.collect(j.codes.Table, rows)
+	})
 	var doubtful []int32
 	var rankings []ranking
 	for q, row := range queries {
@@ -134,10 +141,17 @@ func (j *job) block(n int) int {
 
 // allPairs scores each pair once, for both its rows.
 func (j *job) allPairs(graph ranking, k int) error {
+	if err := j.sharpen(k); err != nil {
+		return err
+	}
 	// In random order a list changes about k·ln(n/k) times, even if the rows came sorted.
 	order := draw(j.random, j.rows, len(j.rows))
 	n, lists := len(order), newPool(j.tier, j.Len(), j.places(k))
 	j.meter.stage(0.9, square(float64(n))/2)
+	_ = j.each(n, j.block(n), func(w *worker, lo, hi int) {
+		w.load(j.codes.Table, order[lo:hi])
+		w.prime(lists.Lists, j.codes.Table, order, j.codes.pair)
+	})
 	err := j.each(n, j.block(n/4), func(w *worker, lo, hi int) {
 		w.load(j.codes.Table, order[lo:hi])
 		w.share(lists, order[lo:hi], false)

@@ -56,7 +56,7 @@ func (j *job) each(n, chunk int, body func(w *worker, lo, hi int)) error {
 	return parallel.For(j.ctx, n, chunk, func(id, lo, hi int) {
 		if j.workers[id] == nil {
 			g := j.newGauge()
-			j.workers[id] = &worker{scanner: scanner{ctx: j.ctx, tile: j.tier.NewTile(), lists: j.tier.NewLists()}, ruler: g, job: j, id: id}
+			j.workers[id] = &worker{scanner: scanner{ctx: j.ctx, tile: j.tier.NewTile(), sieve: j.tier.NewSieve(), lists: j.tier.NewLists()}, ruler: g, job: j, id: id}
 			if j.sparse.Len() > 0 {
 				j.workers[id].ruler = &sparseGauge{gauge: g, rows: j.sparse}
 			}

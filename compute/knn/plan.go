@@ -9,14 +9,17 @@ const fewDims = 6
 
 func allPairsCost(n int, pair float64) float64 { return float64(n) / 2 * pair }
 
+// measureCost is what one distance takes in float64, which is mostly waiting for memory.
+func measureCost(dims int) float64 { return float64(2*dims + 150) }
+
 // descentCost is what approximate search takes on easy data, beyond the upkeep that every method has.
 func descentCost(width int, pair float64) float64 {
 	return float64(float64(4000+60*width)*pair) + float64(8000+400*width)
 }
 
 // roundCost is what a round of NN-descent takes: mostly gathering rows, and offering what lists hold already.
-func roundCost(c *codes, pair float64) float64 {
-	return float64(40*c.RowBytes()+20000) + float64(1400*pair)
+func roundCost(c *codes) float64 {
+	return float64(40*c.RowBytes()+20000) + float64(1400*c.pair)
 }
 
 // AlwaysExact reports whether Search is known beforehand to give the exact
@@ -36,14 +39,14 @@ func (j *job) usefulTree(method Method, exact bool) (*tree, error) {
 		return nil, nil
 	}
 	columns, share := j.widest()
-	if share < 0.5 && j.codes.compact() {
+	if share < 0.5 && j.codes.op == byteOp(j.rule.fold) {
 		return nil, nil
 	}
 	t, err := j.newTree(columns)
 	if err != nil || j.dims <= 3 {
 		return t, err
 	}
-	pair := pairCost(j.codes.op, j.dims)
+	pair := j.codes.pair
 	rival := allPairsCost(n, pair) + float64(200*j.width) // its lists change more often
 	if !exact {
 		rival = min(rival, 2*descentCost(j.width, pair))

@@ -67,14 +67,17 @@ func (p *prober) depthOf(row int32, score float32) float64 {
 }
 
 // meet offers the members of each cell and its guests to each other. If the
-// guests are the members, one direction is enough.
+// guests are the members, which is the first meeting, one direction is enough.
 func (p *prober) meet(guests groups, mutual bool) error {
 	return p.each(len(p.cells.ids), 1, func(w *worker, cell, _ int) {
 		if len(guests.of(cell)) == 0 {
 			return
 		}
-		for members := range slices.Chunk(p.cells.members.of(cell), 2*blockRows(p.codes.Table)) {
+		for members := range slices.Chunk(p.cells.members.of(cell), blockRows(p.codes.Table)) {
 			w.load(p.codes.Table, members)
+			if !mutual {
+				w.prime(p.lists.Lists, p.codes.Table, guests.of(cell), p.codes.pair)
+			}
 			w.share(p.lists, guests.of(cell), mutual)
 		}
 		p.meter.advance(float64(len(guests.of(cell))))
@@ -87,7 +90,7 @@ func (w *worker) centreScores(table *simd.Table, rows []int32, c *cells) [][simd
 	w.scores = scores
 	w.load(table, rows)
 	for lane := range rows {
-		w.tile.Limits(0)[lane] = simd.NoLimit
+		w.setLimit(lane, simd.NoLimit)
 	}
 	w.stage(c.centres, c.ids, func(batch []int32, _ []float32) {
 		w.tile.Score(0)
@@ -101,17 +104,18 @@ func (w *worker) centreScores(table *simd.Table, rows []int32, c *cells) [][simd
 // deepen has the rows visit the further cells that a plan reaches. It takes
 // the members of a run of cells at a time, to bound memory.
 func (p *prober) deepen(to plan) error {
-	const visitsPerRun = 1 << 22
+	const visitsPerRun = 1 << 21
 	c := p.cells
 	p.meter.stage(0.8, (to.visits+1)*float64(len(p.rows)))
 	guests, hosts := make([][]int32, len(p.workers)), make([][]int32, len(p.workers))
 	var visitors groups
+	share := int(1.3*min(to.visits*float64(len(p.rows)), visitsPerRun)) / len(p.workers)
 	for lo, hi := 0, 0; lo < len(c.ids) && to.depth > 0; lo = hi {
 		for hi < len(c.ids) && float64(c.members.start[hi]-c.members.start[lo])*to.visits < visitsPerRun {
 			hi++
 		}
 		for id := range guests {
-			guests[id], hosts[id] = guests[id][:0], hosts[id][:0]
+			guests[id], hosts[id] = slices.Grow(guests[id][:0], share), slices.Grow(hosts[id][:0], share)
 		}
 		err := p.each(hi-lo, 1, func(w *worker, at, _ int) {
 			guests[w.id], hosts[w.id] = p.choose(w, lo+at, to.depth, guests[w.id], hosts[w.id])
@@ -142,7 +146,7 @@ func (p *prober) choose(w *worker, cell int, depth float64, guests, hosts []int3
 	for rows := range slices.Chunk(c.members.of(cell), 512) {
 		w.load(c.codes.Table, rows)
 		for q, row := range rows {
-			w.tile.Limits(q &^ (simd.Lanes - 1))[q%simd.Lanes] = p.limit(row, depth)
+			w.setLimit(q, p.limit(row, depth))
 		}
 		within := 1
 		for part := range slices.Chunk(outward, simd.Batch) {

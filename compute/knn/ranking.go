@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"knnrank/compute/internal/simd"
 )
 
 // ranking is one row's nearest rows so far, by squared distance and then by row.
@@ -16,7 +14,7 @@ type ranking struct {
 	squared []float64
 }
 
-func newRanking(k int) ranking { return ranking{simd.Large[int32](k), simd.Large[float64](k)} }
+func newRanking(k int) ranking { return ranking{make([]int32, k), make([]float64, k)} }
 
 // part returns the i-th run of k places, for a ranking that stores many.
 func (r ranking) part(i, k int) ranking {

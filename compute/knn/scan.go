@@ -16,14 +16,15 @@ type scanner struct {
 	tile    *simd.Tile
 	table   *simd.Table
 	queries []int32
+	sieve   *simd.Sieve
 	lists   *simd.Lists
 	offers  []simd.Offer
 	outbox  [][]simd.Offer // offers on their way to each shard of a pool
 }
 
-// blockRows is how many queries to load at once, so that they stay in the second-level cache.
+// blockRows is how many queries to load at once, enough to repay gathering each other row.
 func blockRows(table *simd.Table) int {
-	return max(simd.Lanes, min(512, 1<<18/table.RowBytes()/simd.Lanes*simd.Lanes))
+	return max(simd.Lanes, min(1024, 1<<20/table.RowBytes()/simd.Lanes*simd.Lanes))
 }
 
 func (s *scanner) load(table *simd.Table, queries []int32) {
@@ -46,13 +47,38 @@ func (s *scanner) stage(table *simd.Table, rows []int32, body func(batch []int32
 	}
 }
 
+// prime gives the queries' lists a head start from the first few of rows, all
+// of which must then be offered to them. List q of the scanner's own is the
+// q-th query's, and in any others a list is its row's.
+func (s *scanner) prime(lists *simd.Lists, table *simd.Table, rows []int32, pair float64) {
+	// The x-th row makes width/x offers, so it pays to sift rows until that costs less.
+	const offerCost = 90
+	depth := lists.Width() + 1 // a query may meet itself
+	rows = rows[:min(len(rows), int(offerCost*float64(depth)/(pair+float64(depth)/16)))]
+	if s.sieve == nil || len(rows) < 2*depth {
+		return
+	}
+	s.sieve.Reset(len(s.queries), depth)
+	s.stage(table, rows, func([]int32, []float32) {
+		for first := 0; first < len(s.queries); first += simd.Lanes {
+			s.sieve.Sift(s.tile, first)
+		}
+	})
+	for q, row := range s.queries {
+		if lists == s.lists {
+			row = int32(q)
+		}
+		lists.Expect(int(row), s.sieve.Limit(q))
+		s.setLimit(q, lists.Limit(int(row)))
+	}
+}
+
+func (s *scanner) setLimit(q int, limit float32) {
+	s.tile.Limits(q &^ (simd.Lanes - 1))[q%simd.Lanes] = limit
+}
+
 // collect offers rows of table to the scanner's own lists. No row is offered to itself.
 func (s *scanner) collect(table *simd.Table, rows []int32) {
-	// Until a list is full every score is a hit, so a short first batch fills it.
-	if lead := len(s.lists.Keys(0)) + 8; s.lists.Keys(0)[0] == simd.Vacant && 2*lead < min(len(rows), simd.Batch+1) {
-		s.collect(table, rows[:lead])
-		rows = rows[lead:]
-	}
 	s.stage(table, rows, func(batch []int32, _ []float32) {
 		for first := 0; first < len(s.queries); first += simd.Lanes {
 			offers := s.offers[:0]

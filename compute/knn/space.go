@@ -173,29 +173,35 @@ func (s *Space) given(i int, scratch []float64) []float64 {
 	if s.points.F32 == nil {
 		return s.points.F64[i*cols : (i+1)*cols]
 	}
-	s.tier.Widen(scratch, s.points.F32[i*cols:(i+1)*cols])
+	s.tier.Widen(scratch, s.points.F32[i*cols:(i+1)*cols], 0, 1)
 	return scratch[:cols]
 }
 
 // prepared returns row i as the metric compares it, in the points' storage or in scratch.
 func (s *Space) prepared(i int, scratch []float64) []float64 {
-	row := s.given(i, scratch)
 	scratch = scratch[:s.dims]
 	switch s.rule.prepare {
 	case asGiven:
-		return row
-	case unitLength:
-		s.tier.Divide(scratch, row, 0, s.size[i])
-	case centredUnit:
-		s.tier.Divide(scratch, row, s.mean[i], s.size[i])
-	case rootShare:
-		s.tier.Divide(scratch, row, 0, s.size[i])
-		s.tier.Root(scratch)
+		return s.given(i, scratch)
+	case unitLength, centredUnit, rootShare:
+		mean, lo, hi := 0.0, i*s.dims, (i+1)*s.dims
+		if s.mean != nil {
+			mean = s.mean[i]
+		}
+		if s.points.F32 != nil {
+			s.tier.Widen(scratch, s.points.F32[lo:hi], mean, s.size[i])
+		} else {
+			s.tier.Divide(scratch, s.points.F64[lo:hi], mean, s.size[i])
+		}
+		if s.rule.prepare == rootShare {
+			s.tier.Root(scratch)
+		}
 	case presence:
-		for c, x := range row {
+		for c, x := range s.given(i, scratch) {
 			scratch[c] = float64(int64(min(math.Float64bits(x)<<1, 1)))
 		}
 	case onSphere:
+		row := s.given(i, scratch)
 		height := math.Sin(row[0])
 		sin, cos := math.Sincos(row[1])
 		scratch[0], scratch[1], scratch[2] = s.size[i]*cos, s.size[i]*sin, height

@@ -3,6 +3,7 @@ package knn
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"knnrank/compute/internal/simd"
@@ -17,6 +18,7 @@ const treeAxes = 16
 type tree struct {
 	fold   simd.Op
 	axes   int
+	bunch  int       // the most leaves to scan rather than test, since boxes prune less on many axes
 	coords []float64 // of each row, on the axes
 	order  []int32   // the rows, leaf by leaf
 	boxes  []float64 // of each node: its least coordinates, then its greatest
@@ -68,8 +70,8 @@ func (j *job) widest() (columns []int32, share float64) {
 }
 
 func (j *job) newTree(columns []int32) (*tree, error) {
-	t := &tree{fold: j.rule.fold, axes: len(columns), order: slices.Clone(j.rows)}
-	t.coords, t.boxes = simd.Large[float64](j.Len()*t.axes), make([]float64, 8*t.root().hi*t.axes)
+	t := &tree{fold: j.rule.fold, axes: len(columns), bunch: min(max(len(columns)-1, 1), 4), order: slices.Clone(j.rows)}
+	t.coords, t.boxes = make([]float64, j.Len()*t.axes), make([]float64, 8*t.root().hi*t.axes)
 	_ = j.measure(j.ctx, j.Len(), j.chunk(), func(g *gauge, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row := j.prepared(i, g.mine)
@@ -166,47 +168,68 @@ func (t *tree) gap(n node, low, high []float64) (gap float64) {
 	return gap
 }
 
-// walk is a feed for queries that fill one panel. It visits the nearer half of
-// each node first, and skips those beyond every query's limit.
+// walk is a feed for queries that fill one panel. It starts with a subtree about
+// the first query, whole. It then climbs, and visits the nearer half of each
+// node first, skipping those beyond every query's limit.
 func (t *tree) walk(w *worker, scan func(rows []int32)) {
 	var corners [2 * treeAxes]float64
 	low, high := corners[:t.axes], corners[treeAxes:][:t.axes]
 	t.enclose(low, high, w.queries)
 	limits, stretch := w.tile.Limits(0), w.job.codes.stretch*(1-0x1p-22) // limits are rounded to float32
-	wanted := func(n node, gap float64) bool {
-		for q, limit := range limits {
-			if at := t.at(w.queries[q]); gap*stretch <= float64(limit) && t.gap(n, at, at)*stretch <= float64(limit) {
-				return true
+	// wanting drops from a set of queries those that a node is too far for, until it meets one that it is not.
+	wanting := func(set uint32, n node, gap float64) uint32 {
+		for ; set != 0; set &= set - 1 {
+			q := bits.TrailingZeros32(set)
+			if limit := float64(limits[q]); gap*stretch <= limit {
+				if at := t.at(w.queries[q]); t.gap(n, at, at)*stretch <= limit {
+					break
+				}
 			}
 		}
-		return false
+		return set
 	}
-	var visit func(n node)
-	visit = func(n node) {
-		if n.hi-n.lo == 1 {
-			if w.job.dims <= fewDims {
-				w.job.fetch(t.rows(n)) // for the measuring that follows
-			}
-			scan(t.rows(n))
-			return
+	take := func(n node) {
+		if w.job.dims <= 3 {
+			w.job.fetch(t.rows(n)) // for the measuring that follows
 		}
+		scan(t.rows(n))
+	}
+	var visit func(set uint32, n node, gap float64)
+	visit = func(set uint32, n node, gap float64) {
+		switch set = wanting(set, n, gap); {
+		case set == 0 || w.ctx.Err() != nil:
+		case n.hi-n.lo <= t.bunch:
+			take(n)
+		default:
+			near, far := n.halves()
+			nearGap, farGap := t.gap(near, low, high), t.gap(far, low, high)
+			if farGap < nearGap {
+				near, far, nearGap, farGap = far, near, farGap, nearGap
+			}
+			visit(set, near, nearGap)
+			visit(set, far, farGap)
+		}
+	}
+	var passed [32]node
+	n, depth, first := t.root(), 0, t.at(w.queries[0])
+	for ; (n.hi-n.lo)*simd.Lanes > max(6*w.job.width, 4*simd.Lanes); depth++ {
 		near, far := n.halves()
-		nearGap, farGap := t.gap(near, low, high), t.gap(far, low, high)
-		if first := t.at(w.queries[0]); farGap < nearGap || farGap == nearGap && t.gap(far, first, first) < t.gap(near, first, first) {
-			near, far, nearGap, farGap = far, near, farGap, nearGap
+		if t.gap(far, first, first) < t.gap(near, first, first) {
+			near, far = far, near
 		}
-		if w.ctx.Err() == nil && wanted(near, nearGap) {
-			visit(near)
-		}
-		if wanted(far, farGap) {
-			visit(far)
-		}
+		n, passed[depth] = near, far
 	}
-	visit(t.root())
+	take(n)
+	for _, n := range slices.Backward(passed[:depth]) {
+		visit(1<<len(limits)-1, n, t.gap(n, low, high))
+	}
 }
 
 // leafwise searches the tree a leaf of queries at a time.
 func (j *job) leafwise(t *tree, graph ranking, k int) error {
+	if j.codes.RowBytes() <= 256 { // gathering short rows costs more than scoring them
+		j.codes.Arrange(t.order)
+	}
 	j.meter.stage(1, float64(t.root().hi))
 	return j.each(t.root().hi, 16, func(w *worker, lo, hi int) {
 		for leaf := lo; leaf < hi; leaf++ {

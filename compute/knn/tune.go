@@ -17,31 +17,51 @@ type tuning struct {
 // hazeLimit is the haze beyond which a row's estimates do not order its neighbours.
 const hazeLimit = 0.2
 
-// tune codes the rows as bytes if those tell neighbours apart, and otherwise
-// as float32. It leaves the scores as bounds.
-func (j *job) tune() (err error) {
-	fine := tuning{delta: 0x1p-12, crowd: 1.05, spread: 1.05}
-	compact, ratio := byteOp(j.rule.fold), j.rule.ratio
-	if j.dims > 4 && len(j.rows)*j.dims > 1<<15 {
-		if j.codes, err = j.encode(j.ctx, compact, ratio, j.sample); err != nil {
-			return err
-		}
-		usable := true
-		if j.tuning = fine; j.codes.compact() && !j.codes.integral {
-			j.tuning, usable = j.try()
-		}
-		if !usable {
-			j.codes = nil
-		}
+// tune codes the rows as coarsely as still tells neighbours apart: as bytes, as
+// 16-bit numbers or as float32. It leaves the scores as bounds.
+func (j *job) tune() error {
+	first := byteOp(j.rule.fold)
+	if j.dims <= 4 || len(j.rows)*j.dims <= 1<<15 {
+		first = j.rule.fold
 	}
-	if j.codes == nil {
-		if j.codes, err = j.encode(j.ctx, j.rule.fold, ratio, j.sample); err != nil {
-			return err
-		}
-		j.tuning = fine
+	return j.tuneFrom(first)
+}
+
+func (j *job) tuneFrom(op simd.Op) (err error) {
+	j.codes = nil // so that the old codes' memory can serve the new
+	if j.codes, err = j.encode(j.ctx, op, j.rule.ratio, j.sample); err != nil {
+		return err
 	}
-	j.codes.bound(j.tuning.delta, ratio)
+	usable := true
+	if j.tuning = (tuning{delta: 0x1p-12, crowd: 1.05, spread: 1.05}); j.codes.compact() && !j.codes.integral {
+		j.tuning, usable = j.try()
+	}
+	if !usable {
+		return j.tuneFrom(j.finer())
+	}
+	j.codes.bound(j.tuning.delta, j.rule.ratio)
 	return j.ctx.Err()
+}
+
+func (j *job) finer() simd.Op {
+	if j.codes.op == simd.ByteDot {
+		return simd.ShortDot
+	}
+	return j.rule.fold
+}
+
+// sharpen moves to finer codes if comparing all pairs on them costs less than
+// measuring what the present ones cannot rule out. That happens in very many
+// dimensions, where all distances are alike.
+func (j *job) sharpen(k int) error {
+	if !j.codes.compact() || j.codes.integral || j.rule.ratio || j.sparse.Len() > 0 {
+		return nil
+	}
+	doubt := float64(j.places(k)-k) * measureCost(j.dims) * max(j.tuning.crowd/4, 0.5)
+	if doubt < allPairsCost(len(j.rows), pairCost(j.finer(), j.dims)-j.codes.pair)+10*measureCost(j.dims) {
+		return nil
+	}
+	return j.tuneFrom(j.finer())
 }
 
 // try searches for a few rows with long shortlists, to see how much of them is needed.

@@ -11,7 +11,7 @@ func Tiers() []Tier {
 	switch x := &cpu.X86; {
 	case x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL && x.HasAVX512VNNI:
 		return []Tier{Portable, AVX2, AVX512}
-	case x.HasAVX2:
+	case x.HasAVX2 && x.HasFMA:
 		return []Tier{Portable, AVX2}
 	}
 	return []Tier{Portable}
@@ -19,8 +19,8 @@ func Tiers() []Tier {
 
 func (t Tier) tileKernel(op Op) tileKernel {
 	return [...][ByteAbsolute + 1]tileKernel{
-		AVX2:   {tileSquaresAVX2, tileAbsoluteAVX2, tileLargestAVX2, tileCanberraAVX2, tileUnequalAVX2, nil, tileByteDotAVX2, tileByteAbsoluteAVX2},
-		AVX512: {tileSquaresAVX512, tileAbsoluteAVX512, tileLargestAVX512, tileCanberraAVX512, tileUnequalAVX512, nil, tileByteDotAVX512, tileByteAbsoluteAVX512},
+		AVX2:   {tileSquaresAVX2, tileAbsoluteAVX2, tileLargestAVX2, tileCanberraAVX2, tileUnequalAVX2, nil, tileByteDotAVX2, tileShortDotAVX2, tileByteAbsoluteAVX2},
+		AVX512: {tileSquaresAVX512, tileAbsoluteAVX512, tileLargestAVX512, tileCanberraAVX512, tileUnequalAVX512, nil, tileByteDotAVX512, tileShortDotAVX512, tileByteAbsoluteAVX512},
 	}[t][op]
 }
 
@@ -31,14 +31,32 @@ func (t Tier) foldKernel(op Op) foldKernel {
 	}[t][op]
 }
 
-// The next four do what they can in assembly, and return how many items that was.
+func (t Tier) siftKernel() siftKernel { return [...]siftKernel{AVX2: siftAVX2, AVX512: siftAVX512}[t] }
 
-func (t Tier) widen(dst []float64, src []float32) int {
-	if t == Portable || len(src) < 4 {
-		return 0
+func (t Tier) occupied(masks *[Batch]uint32, loaded uint32) uint64 {
+	if t == Portable {
+		return occupiedPortable(masks, loaded)
 	}
-	widenAVX2(&dst[0], &src[0], len(src)/4)
-	return len(src) &^ 3
+	return occupiedAVX2(masks, loaded)
+}
+
+// The rest do what they can in assembly, and return how many items that was.
+
+func (t Tier) widen(dst []float64, src []float32, shift, divisor float64) int {
+	plain := shift == 0 && divisor == 1
+	switch n := len(src); {
+	case t == Portable || n < 8:
+		return 0
+	case t == AVX2 && plain:
+		widenAVX2(&dst[0], &src[0], n/8*2)
+	case t == AVX2:
+		widenDivideAVX2(&dst[0], &src[0], n/8*2, shift, divisor, 1/divisor)
+	case plain:
+		widenAVX512(&dst[0], &src[0], n/8)
+	default:
+		widenDivideAVX512(&dst[0], &src[0], n/8, shift, divisor, 1/divisor)
+	}
+	return len(src) &^ 7
 }
 
 func (t Tier) divide(dst, src []float64, shift, divisor float64) int {

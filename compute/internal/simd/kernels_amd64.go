@@ -21,6 +21,9 @@ func tileUnequalAVX2(panel *uint32, rows *uint32, count int, words int, ratio bo
 func tileByteDotAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
+func tileShortDotAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
 func tileByteAbsoluteAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
@@ -42,6 +45,15 @@ func foldUnequalAVX2(a *float64, rows *float64, blocks int, cols int, count int,
 func foldAbsoluteSumAVX2(a *float64, rows *float64, blocks int, cols int, count int, out *float64)
 
 //go:noescape
+func widenAVX2(dst *float64, src *float32, vectors int)
+
+//go:noescape
+func widenDivideAVX2(dst *float64, src *float32, vectors int, shift float64, divisor float64, inverse float64)
+
+//go:noescape
+func siftAVX2(least *float32, scores *float32, depth int, eights int)
+
+//go:noescape
 func tileSquaresAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
@@ -58,6 +70,9 @@ func tileUnequalAVX512(panel *uint32, rows *uint32, count int, words int, ratio 
 
 //go:noescape
 func tileByteDotAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
+func tileShortDotAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
 func tileByteAbsoluteAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
@@ -81,13 +96,22 @@ func foldUnequalAVX512(a *float64, rows *float64, blocks int, cols int, count in
 func foldAbsoluteSumAVX512(a *float64, rows *float64, blocks int, cols int, count int, out *float64)
 
 //go:noescape
-func widenAVX2(dst *float64, src *float32, quads int)
+func widenAVX512(dst *float64, src *float32, vectors int)
 
 //go:noescape
-func divideAVX2(dst *float64, src *float64, quads int, shift float64, divisor float64)
+func widenDivideAVX512(dst *float64, src *float32, vectors int, shift float64, divisor float64, inverse float64)
 
 //go:noescape
-func rootAVX2(dst *float64, src *float64, quads int)
+func siftAVX512(least *float32, scores *float32, depth int, eights int)
+
+//go:noescape
+func divideAVX2(dst *float64, src *float64, vectors int, shift float64, divisor float64)
+
+//go:noescape
+func rootAVX2(dst *float64, src *float64, vectors int)
+
+//go:noescape
+func occupiedAVX2(masks *[64]uint32, loaded uint32) uint64
 
 //go:noescape
 func mergeAVX2(keys *uint64, limits *uint32, width int, offers *[2]uint64, count int)

@@ -1050,6 +1050,183 @@ scored1:
 	VZEROUPPER
 	RET
 
+// func tileShortDotAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+// Requires: AVX, AVX2
+TEXT ·tileShortDotAVX2(SB), NOSPLIT, $0-48
+	MOVQ panel+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ count+16(FP), DX
+	MOVQ words+24(FP), BX
+	MOVQ out+40(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x02, BX
+	ADDQ $0x10, BX
+	LEAQ (BX)(BX*2), R8
+
+group:
+	MOVQ   CX, R8
+	LEAQ   (CX)(BX*4), R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   AX, R9
+	MOVQ   words+24(FP), R10
+
+word:
+	VPBROADCASTD 16(R8), Y8
+	VPBROADCASTD 16(R8)(BX*1), Y9
+	VMOVUPS      640(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VMOVUPS      672(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y1, Y1
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VMOVUPS      704(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y6, Y6
+	VMOVUPS      736(R9), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y3, Y3
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y7, Y7
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x04, R8
+	SUBQ         $0x01, R10
+	JG           word
+	MOVQ         CX, R8
+	LEAQ         (CX)(BX*4), R9
+	MOVB         ratio+32(FP), R9
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VBROADCASTSS 4(R8), Y10
+	VMULPS       128(AX), Y10, Y11
+	VMULPS       Y11, Y0, Y0
+	VMULPS       160(AX), Y10, Y11
+	VMULPS       Y11, Y1, Y1
+	VMULPS       192(AX), Y10, Y11
+	VMULPS       Y11, Y2, Y2
+	VMULPS       224(AX), Y10, Y11
+	VMULPS       Y11, Y3, Y3
+	VBROADCASTSS (R8), Y10
+	VADDPS       (AX), Y10, Y11
+	VADDPS       Y11, Y0, Y0
+	VADDPS       32(AX), Y10, Y11
+	VADDPS       Y11, Y1, Y1
+	VADDPS       64(AX), Y10, Y11
+	VADDPS       Y11, Y2, Y2
+	VADDPS       96(AX), Y10, Y11
+	VADDPS       Y11, Y3, Y3
+	TESTB        R9, R9
+	JZ           scored0
+	VBROADCASTSS 8(R8), Y10
+	VADDPS       256(AX), Y10, Y11
+	VDIVPS       Y11, Y0, Y0
+	VADDPS       288(AX), Y10, Y11
+	VDIVPS       Y11, Y1, Y1
+	VADDPS       320(AX), Y10, Y11
+	VDIVPS       Y11, Y2, Y2
+	VADDPS       352(AX), Y10, Y11
+	VDIVPS       Y11, Y3, Y3
+
+scored0:
+	VBROADCASTSS (SI), Y10
+	VMOVUPS      Y0, 512(DI)
+	VMAXPS       512(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y0, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 256(SI)
+	VMOVUPS      Y1, 544(DI)
+	VMAXPS       544(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y1, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 257(SI)
+	VMOVUPS      Y2, 576(DI)
+	VMAXPS       576(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y2, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 258(SI)
+	VMOVUPS      Y3, 608(DI)
+	VMAXPS       608(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y3, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 259(SI)
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 4(R8)(BX*1), Y10
+	VMULPS       128(AX), Y10, Y11
+	VMULPS       Y11, Y4, Y4
+	VMULPS       160(AX), Y10, Y11
+	VMULPS       Y11, Y5, Y5
+	VMULPS       192(AX), Y10, Y11
+	VMULPS       Y11, Y6, Y6
+	VMULPS       224(AX), Y10, Y11
+	VMULPS       Y11, Y7, Y7
+	VBROADCASTSS (R8)(BX*1), Y10
+	VADDPS       (AX), Y10, Y11
+	VADDPS       Y11, Y4, Y4
+	VADDPS       32(AX), Y10, Y11
+	VADDPS       Y11, Y5, Y5
+	VADDPS       64(AX), Y10, Y11
+	VADDPS       Y11, Y6, Y6
+	VADDPS       96(AX), Y10, Y11
+	VADDPS       Y11, Y7, Y7
+	TESTB        R9, R9
+	JZ           scored1
+	VBROADCASTSS 8(R8)(BX*1), Y10
+	VADDPS       256(AX), Y10, Y11
+	VDIVPS       Y11, Y4, Y4
+	VADDPS       288(AX), Y10, Y11
+	VDIVPS       Y11, Y5, Y5
+	VADDPS       320(AX), Y10, Y11
+	VDIVPS       Y11, Y6, Y6
+	VADDPS       352(AX), Y10, Y11
+	VDIVPS       Y11, Y7, Y7
+
+scored1:
+	VBROADCASTSS 4(SI), Y10
+	VMOVUPS      Y4, 640(DI)
+	VMAXPS       512(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y4, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 260(SI)
+	VMOVUPS      Y5, 672(DI)
+	VMAXPS       544(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y5, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 261(SI)
+	VMOVUPS      Y6, 704(DI)
+	VMAXPS       576(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y6, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 262(SI)
+	VMOVUPS      Y7, 736(DI)
+	VMAXPS       608(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y7, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 263(SI)
+	LEAQ         (CX)(BX*2), CX
+	ADDQ         $0x08, SI
+	ADDQ         $0x00000100, DI
+	SUBQ         $0x02, DX
+	JG           group
+	VZEROUPPER
+	RET
+
 // func tileByteAbsoluteAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 // Requires: AVX, AVX2
 TEXT ·tileByteAbsoluteAVX2(SB), NOSPLIT, $0-48
@@ -1550,6 +1727,204 @@ block:
 	LEAQ         (AX)(CX*8), AX
 	DECQ         BX
 	JNZ          row
+	VZEROUPPER
+	RET
+
+// func widenAVX2(dst *float64, src *float32, vectors int)
+// Requires: AVX
+TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ vectors+16(FP), DX
+
+vector:
+	VCVTPS2PD (CX), Y0
+	VMOVUPD   Y0, (AX)
+	ADDQ      $0x10, CX
+	ADDQ      $0x20, AX
+	DECQ      DX
+	JNZ       vector
+	VZEROUPPER
+	RET
+
+// func widenDivideAVX2(dst *float64, src *float32, vectors int, shift float64, divisor float64, inverse float64)
+// Requires: AVX, FMA3
+TEXT ·widenDivideAVX2(SB), NOSPLIT, $0-48
+	VBROADCASTSD shift+24(FP), Y0
+	VBROADCASTSD divisor+32(FP), Y1
+	VBROADCASTSD inverse+40(FP), Y2
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         vectors+16(FP), DX
+
+vector:
+	VCVTPS2PD    (CX), Y3
+	VSUBPD       Y0, Y3, Y3
+	VMULPD       Y2, Y3, Y4
+	VMOVAPD      Y3, Y5
+	VFNMADD231PD Y1, Y4, Y5
+	VFMADD231PD  Y2, Y5, Y4
+	VMOVAPD      Y3, Y5
+	VFNMADD231PD Y1, Y4, Y5
+	VFMADD231PD  Y2, Y5, Y4
+	VMOVUPD      Y4, (AX)
+	ADDQ         $0x10, CX
+	ADDQ         $0x20, AX
+	DECQ         DX
+	JNZ          vector
+	VZEROUPPER
+	RET
+
+// func siftAVX2(least *float32, scores *float32, depth int, eights int)
+// Requires: AVX
+TEXT ·siftAVX2(SB), NOSPLIT, $0-32
+	MOVQ scores+8(FP), AX
+	MOVQ eights+24(FP), CX
+
+eight:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 128(AX), Y2
+	VMOVUPS 160(AX), Y3
+	VMOVUPS 256(AX), Y4
+	VMOVUPS 288(AX), Y5
+	VMOVUPS 384(AX), Y6
+	VMOVUPS 416(AX), Y7
+	MOVQ    least+0(FP), DX
+	MOVQ    depth+16(FP), BX
+
+level0_0:
+	VMOVUPS (DX), Y8
+	VMINPS  Y0, Y8, Y10
+	VMAXPS  Y0, Y8, Y0
+	VMINPS  Y2, Y10, Y8
+	VMAXPS  Y2, Y10, Y2
+	VMINPS  Y4, Y8, Y10
+	VMAXPS  Y4, Y8, Y4
+	VMINPS  Y6, Y10, Y8
+	VMAXPS  Y6, Y10, Y6
+	VMOVUPS Y8, (DX)
+	VMOVUPS 32(DX), Y9
+	VMINPS  Y1, Y9, Y10
+	VMAXPS  Y1, Y9, Y1
+	VMINPS  Y3, Y10, Y9
+	VMAXPS  Y3, Y10, Y3
+	VMINPS  Y5, Y9, Y10
+	VMAXPS  Y5, Y9, Y5
+	VMINPS  Y7, Y10, Y9
+	VMAXPS  Y7, Y10, Y7
+	VMOVUPS Y9, 32(DX)
+	ADDQ    $0x00000080, DX
+	DECQ    BX
+	JNZ     level0_0
+	VMOVUPS 64(AX), Y0
+	VMOVUPS 96(AX), Y1
+	VMOVUPS 192(AX), Y2
+	VMOVUPS 224(AX), Y3
+	VMOVUPS 320(AX), Y4
+	VMOVUPS 352(AX), Y5
+	VMOVUPS 448(AX), Y6
+	VMOVUPS 480(AX), Y7
+	MOVQ    least+0(FP), DX
+	MOVQ    depth+16(FP), BX
+
+level0_64:
+	VMOVUPS 64(DX), Y8
+	VMINPS  Y0, Y8, Y10
+	VMAXPS  Y0, Y8, Y0
+	VMINPS  Y2, Y10, Y8
+	VMAXPS  Y2, Y10, Y2
+	VMINPS  Y4, Y8, Y10
+	VMAXPS  Y4, Y8, Y4
+	VMINPS  Y6, Y10, Y8
+	VMAXPS  Y6, Y10, Y6
+	VMOVUPS Y8, 64(DX)
+	VMOVUPS 96(DX), Y9
+	VMINPS  Y1, Y9, Y10
+	VMAXPS  Y1, Y9, Y1
+	VMINPS  Y3, Y10, Y9
+	VMAXPS  Y3, Y10, Y3
+	VMINPS  Y5, Y9, Y10
+	VMAXPS  Y5, Y9, Y5
+	VMINPS  Y7, Y10, Y9
+	VMAXPS  Y7, Y10, Y7
+	VMOVUPS Y9, 96(DX)
+	ADDQ    $0x00000080, DX
+	DECQ    BX
+	JNZ     level0_64
+	VMOVUPS 512(AX), Y0
+	VMOVUPS 544(AX), Y1
+	VMOVUPS 640(AX), Y2
+	VMOVUPS 672(AX), Y3
+	VMOVUPS 768(AX), Y4
+	VMOVUPS 800(AX), Y5
+	VMOVUPS 896(AX), Y6
+	VMOVUPS 928(AX), Y7
+	MOVQ    least+0(FP), DX
+	MOVQ    depth+16(FP), BX
+
+level4_0:
+	VMOVUPS (DX), Y8
+	VMINPS  Y0, Y8, Y10
+	VMAXPS  Y0, Y8, Y0
+	VMINPS  Y2, Y10, Y8
+	VMAXPS  Y2, Y10, Y2
+	VMINPS  Y4, Y8, Y10
+	VMAXPS  Y4, Y8, Y4
+	VMINPS  Y6, Y10, Y8
+	VMAXPS  Y6, Y10, Y6
+	VMOVUPS Y8, (DX)
+	VMOVUPS 32(DX), Y9
+	VMINPS  Y1, Y9, Y10
+	VMAXPS  Y1, Y9, Y1
+	VMINPS  Y3, Y10, Y9
+	VMAXPS  Y3, Y10, Y3
+	VMINPS  Y5, Y9, Y10
+	VMAXPS  Y5, Y9, Y5
+	VMINPS  Y7, Y10, Y9
+	VMAXPS  Y7, Y10, Y7
+	VMOVUPS Y9, 32(DX)
+	ADDQ    $0x00000080, DX
+	DECQ    BX
+	JNZ     level4_0
+	VMOVUPS 576(AX), Y0
+	VMOVUPS 608(AX), Y1
+	VMOVUPS 704(AX), Y2
+	VMOVUPS 736(AX), Y3
+	VMOVUPS 832(AX), Y4
+	VMOVUPS 864(AX), Y5
+	VMOVUPS 960(AX), Y6
+	VMOVUPS 992(AX), Y7
+	MOVQ    least+0(FP), DX
+	MOVQ    depth+16(FP), BX
+
+level4_64:
+	VMOVUPS 64(DX), Y8
+	VMINPS  Y0, Y8, Y10
+	VMAXPS  Y0, Y8, Y0
+	VMINPS  Y2, Y10, Y8
+	VMAXPS  Y2, Y10, Y2
+	VMINPS  Y4, Y8, Y10
+	VMAXPS  Y4, Y8, Y4
+	VMINPS  Y6, Y10, Y8
+	VMAXPS  Y6, Y10, Y6
+	VMOVUPS Y8, 64(DX)
+	VMOVUPS 96(DX), Y9
+	VMINPS  Y1, Y9, Y10
+	VMAXPS  Y1, Y9, Y1
+	VMINPS  Y3, Y10, Y9
+	VMAXPS  Y3, Y10, Y3
+	VMINPS  Y5, Y9, Y10
+	VMAXPS  Y5, Y9, Y5
+	VMINPS  Y7, Y10, Y9
+	VMAXPS  Y7, Y10, Y7
+	VMOVUPS Y9, 96(DX)
+	ADDQ    $0x00000080, DX
+	DECQ    BX
+	JNZ     level4_64
+	ADDQ    $0x00000400, AX
+	DECQ    CX
+	JNZ     eight
 	VZEROUPPER
 	RET
 
@@ -3420,6 +3795,324 @@ scored7:
 	VZEROUPPER
 	RET
 
+// func tileShortDotAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tileShortDotAVX512(SB), NOSPLIT, $0-48
+	MOVQ panel+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ count+16(FP), DX
+	MOVQ words+24(FP), BX
+	MOVQ out+40(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x02, BX
+	ADDQ $0x10, BX
+	LEAQ (BX)(BX*2), R8
+
+group:
+	MOVQ   CX, R9
+	LEAQ   (CX)(BX*4), R10
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   AX, R11
+	MOVQ   words+24(FP), R12
+
+word:
+	VPBROADCASTD 16(R9), Z16
+	VPBROADCASTD 16(R9)(BX*1), Z17
+	VPBROADCASTD 16(R9)(BX*2), Z18
+	VPBROADCASTD 16(R9)(R8*1), Z19
+	VPBROADCASTD 16(R10), Z20
+	VPBROADCASTD 16(R10)(BX*1), Z21
+	VPBROADCASTD 16(R10)(BX*2), Z22
+	VPBROADCASTD 16(R10)(R8*1), Z23
+	VMOVUPS      640(R11), Z24
+	VPDPWSSD     Z16, Z24, Z0
+	VPDPWSSD     Z17, Z24, Z2
+	VPDPWSSD     Z18, Z24, Z4
+	VPDPWSSD     Z19, Z24, Z6
+	VPDPWSSD     Z20, Z24, Z8
+	VPDPWSSD     Z21, Z24, Z10
+	VPDPWSSD     Z22, Z24, Z12
+	VPDPWSSD     Z23, Z24, Z14
+	VMOVUPS      704(R11), Z24
+	VPDPWSSD     Z16, Z24, Z1
+	VPDPWSSD     Z17, Z24, Z3
+	VPDPWSSD     Z18, Z24, Z5
+	VPDPWSSD     Z19, Z24, Z7
+	VPDPWSSD     Z20, Z24, Z9
+	VPDPWSSD     Z21, Z24, Z11
+	VPDPWSSD     Z22, Z24, Z13
+	VPDPWSSD     Z23, Z24, Z15
+	ADDQ         $0x00000080, R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	SUBQ         $0x01, R12
+	JG           word
+	MOVQ         CX, R9
+	LEAQ         (CX)(BX*4), R10
+	MOVB         ratio+32(FP), R11
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VBROADCASTSS 4(R9), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z0, Z0
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z1, Z1
+	VBROADCASTSS (R9), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z0, Z0
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z1, Z1
+	TESTB        R11, R11
+	JZ           scored0
+	VBROADCASTSS 8(R9), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z0, Z0
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z1, Z1
+
+scored0:
+	VBROADCASTSS (SI), Z24
+	VMOVUPS      Z0, 512(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z0, K1
+	KMOVW        K1, 256(SI)
+	VMOVUPS      Z1, 576(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z1, K1
+	KMOVW        K1, 258(SI)
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VBROADCASTSS 4(R9)(BX*1), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z2, Z2
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z3, Z3
+	VBROADCASTSS (R9)(BX*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z2, Z2
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z3, Z3
+	TESTB        R11, R11
+	JZ           scored1
+	VBROADCASTSS 8(R9)(BX*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z2, Z2
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z3, Z3
+
+scored1:
+	VBROADCASTSS 4(SI), Z24
+	VMOVUPS      Z2, 640(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z2, K1
+	KMOVW        K1, 260(SI)
+	VMOVUPS      Z3, 704(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z3, K1
+	KMOVW        K1, 262(SI)
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VBROADCASTSS 4(R9)(BX*2), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z4, Z4
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z5, Z5
+	VBROADCASTSS (R9)(BX*2), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z4, Z4
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z5, Z5
+	TESTB        R11, R11
+	JZ           scored2
+	VBROADCASTSS 8(R9)(BX*2), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z4, Z4
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z5, Z5
+
+scored2:
+	VBROADCASTSS 8(SI), Z24
+	VMOVUPS      Z4, 768(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z4, K1
+	KMOVW        K1, 264(SI)
+	VMOVUPS      Z5, 832(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z5, K1
+	KMOVW        K1, 266(SI)
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VBROADCASTSS 4(R9)(R8*1), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z6, Z6
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z7, Z7
+	VBROADCASTSS (R9)(R8*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z6, Z6
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z7, Z7
+	TESTB        R11, R11
+	JZ           scored3
+	VBROADCASTSS 8(R9)(R8*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z6, Z6
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z7, Z7
+
+scored3:
+	VBROADCASTSS 12(SI), Z24
+	VMOVUPS      Z6, 896(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z6, K1
+	KMOVW        K1, 268(SI)
+	VMOVUPS      Z7, 960(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z7, K1
+	KMOVW        K1, 270(SI)
+	VCVTDQ2PS    Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VBROADCASTSS 4(R10), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z8, Z8
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z9, Z9
+	VBROADCASTSS (R10), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z8, Z8
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z9, Z9
+	TESTB        R11, R11
+	JZ           scored4
+	VBROADCASTSS 8(R10), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z8, Z8
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z9, Z9
+
+scored4:
+	VBROADCASTSS 16(SI), Z24
+	VMOVUPS      Z8, 1024(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z8, K1
+	KMOVW        K1, 272(SI)
+	VMOVUPS      Z9, 1088(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z9, K1
+	KMOVW        K1, 274(SI)
+	VCVTDQ2PS    Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VBROADCASTSS 4(R10)(BX*1), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z10, Z10
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z11, Z11
+	VBROADCASTSS (R10)(BX*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z10, Z10
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z11, Z11
+	TESTB        R11, R11
+	JZ           scored5
+	VBROADCASTSS 8(R10)(BX*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z10, Z10
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z11, Z11
+
+scored5:
+	VBROADCASTSS 20(SI), Z24
+	VMOVUPS      Z10, 1152(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z10, K1
+	KMOVW        K1, 276(SI)
+	VMOVUPS      Z11, 1216(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z11, K1
+	KMOVW        K1, 278(SI)
+	VCVTDQ2PS    Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VBROADCASTSS 4(R10)(BX*2), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z12, Z12
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z13, Z13
+	VBROADCASTSS (R10)(BX*2), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z12, Z12
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z13, Z13
+	TESTB        R11, R11
+	JZ           scored6
+	VBROADCASTSS 8(R10)(BX*2), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z12, Z12
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z13, Z13
+
+scored6:
+	VBROADCASTSS 24(SI), Z24
+	VMOVUPS      Z12, 1280(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z12, K1
+	KMOVW        K1, 280(SI)
+	VMOVUPS      Z13, 1344(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z13, K1
+	KMOVW        K1, 282(SI)
+	VCVTDQ2PS    Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VBROADCASTSS 4(R10)(R8*1), Z24
+	VMULPS       128(AX), Z24, Z25
+	VMULPS       Z25, Z14, Z14
+	VMULPS       192(AX), Z24, Z25
+	VMULPS       Z25, Z15, Z15
+	VBROADCASTSS (R10)(R8*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z14, Z14
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z15, Z15
+	TESTB        R11, R11
+	JZ           scored7
+	VBROADCASTSS 8(R10)(R8*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z14, Z14
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z15, Z15
+
+scored7:
+	VBROADCASTSS 28(SI), Z24
+	VMOVUPS      Z14, 1408(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z14, K1
+	KMOVW        K1, 284(SI)
+	VMOVUPS      Z15, 1472(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z15, K1
+	KMOVW        K1, 286(SI)
+	LEAQ         (CX)(BX*8), CX
+	ADDQ         $0x20, SI
+	ADDQ         $0x00000400, DI
+	SUBQ         $0x08, DX
+	JG           group
+	VZEROUPPER
+	RET
+
 // func tileByteAbsoluteAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·tileByteAbsoluteAVX512(SB), NOSPLIT, $0-48
@@ -3923,58 +4616,212 @@ block:
 	VZEROUPPER
 	RET
 
-// func widenAVX2(dst *float64, src *float32, quads int)
-// Requires: AVX
-TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+// func widenAVX512(dst *float64, src *float32, vectors int)
+// Requires: AVX, AVX512F
+TEXT ·widenAVX512(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
-	MOVQ quads+16(FP), DX
+	MOVQ vectors+16(FP), DX
 
-quad:
-	VCVTPS2PD (CX), Y0
-	VMOVUPD   Y0, (AX)
-	ADDQ      $0x10, CX
-	ADDQ      $0x20, AX
+vector:
+	VCVTPS2PD (CX), Z0
+	VMOVUPD   Z0, (AX)
+	ADDQ      $0x20, CX
+	ADDQ      $0x40, AX
 	DECQ      DX
-	JNZ       quad
+	JNZ       vector
 	VZEROUPPER
 	RET
 
-// func divideAVX2(dst *float64, src *float64, quads int, shift float64, divisor float64)
-// Requires: AVX
-TEXT ·divideAVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSD shift+24(FP), Y1
-	VBROADCASTSD divisor+32(FP), Y2
+// func widenDivideAVX512(dst *float64, src *float32, vectors int, shift float64, divisor float64, inverse float64)
+// Requires: AVX, AVX512F
+TEXT ·widenDivideAVX512(SB), NOSPLIT, $0-48
+	VBROADCASTSD shift+24(FP), Z0
+	VBROADCASTSD divisor+32(FP), Z1
+	VBROADCASTSD inverse+40(FP), Z2
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         quads+16(FP), DX
+	MOVQ         vectors+16(FP), DX
 
-quad:
-	VMOVUPD (CX), Y0
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, (AX)
+vector:
+	VCVTPS2PD    (CX), Z3
+	VSUBPD       Z0, Z3, Z3
+	VMULPD       Z2, Z3, Z4
+	VMOVAPD      Z3, Z5
+	VFNMADD231PD Z1, Z4, Z5
+	VFMADD231PD  Z2, Z5, Z4
+	VMOVAPD      Z3, Z5
+	VFNMADD231PD Z1, Z4, Z5
+	VFMADD231PD  Z2, Z5, Z4
+	VMOVUPD      Z4, (AX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          vector
+	VZEROUPPER
+	RET
+
+// func siftAVX512(least *float32, scores *float32, depth int, eights int)
+// Requires: AVX, AVX512F
+TEXT ·siftAVX512(SB), NOSPLIT, $0-32
+	MOVQ scores+8(FP), AX
+	MOVQ eights+24(FP), CX
+
+eight:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	VMOVUPS 768(AX), Z12
+	VMOVUPS 832(AX), Z13
+	VMOVUPS 896(AX), Z14
+	VMOVUPS 960(AX), Z15
+	MOVQ    least+0(FP), DX
+	MOVQ    depth+16(FP), BX
+
+level0_0:
+	VMOVUPS (DX), Z16
+	VMINPS  Z0, Z16, Z18
+	VMAXPS  Z0, Z16, Z0
+	VMINPS  Z2, Z18, Z16
+	VMAXPS  Z2, Z18, Z2
+	VMINPS  Z4, Z16, Z18
+	VMAXPS  Z4, Z16, Z4
+	VMINPS  Z6, Z18, Z16
+	VMAXPS  Z6, Z18, Z6
+	VMINPS  Z8, Z16, Z18
+	VMAXPS  Z8, Z16, Z8
+	VMINPS  Z10, Z18, Z16
+	VMAXPS  Z10, Z18, Z10
+	VMINPS  Z12, Z16, Z18
+	VMAXPS  Z12, Z16, Z12
+	VMINPS  Z14, Z18, Z16
+	VMAXPS  Z14, Z18, Z14
+	VMOVUPS Z16, (DX)
+	VMOVUPS 64(DX), Z17
+	VMINPS  Z1, Z17, Z18
+	VMAXPS  Z1, Z17, Z1
+	VMINPS  Z3, Z18, Z17
+	VMAXPS  Z3, Z18, Z3
+	VMINPS  Z5, Z17, Z18
+	VMAXPS  Z5, Z17, Z5
+	VMINPS  Z7, Z18, Z17
+	VMAXPS  Z7, Z18, Z7
+	VMINPS  Z9, Z17, Z18
+	VMAXPS  Z9, Z17, Z9
+	VMINPS  Z11, Z18, Z17
+	VMAXPS  Z11, Z18, Z11
+	VMINPS  Z13, Z17, Z18
+	VMAXPS  Z13, Z17, Z13
+	VMINPS  Z15, Z18, Z17
+	VMAXPS  Z15, Z18, Z15
+	VMOVUPS Z17, 64(DX)
+	ADDQ    $0x00000080, DX
+	DECQ    BX
+	JNZ     level0_0
+	ADDQ    $0x00000400, AX
+	DECQ    CX
+	JNZ     eight
+	VZEROUPPER
+	RET
+
+// func divideAVX2(dst *float64, src *float64, vectors int, shift float64, divisor float64)
+// Requires: AVX
+TEXT ·divideAVX2(SB), NOSPLIT, $0-40
+	VBROADCASTSD shift+24(FP), Y0
+	VBROADCASTSD divisor+32(FP), Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         vectors+16(FP), DX
+
+vector:
+	VMOVUPD (CX), Y2
+	VSUBPD  Y0, Y2, Y2
+	VDIVPD  Y1, Y2, Y2
+	VMOVUPD Y2, (AX)
 	ADDQ    $0x20, CX
 	ADDQ    $0x20, AX
 	DECQ    DX
-	JNZ     quad
+	JNZ     vector
 	VZEROUPPER
 	RET
 
-// func rootAVX2(dst *float64, src *float64, quads int)
+// func rootAVX2(dst *float64, src *float64, vectors int)
 // Requires: AVX
 TEXT ·rootAVX2(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
-	MOVQ quads+16(FP), DX
+	MOVQ vectors+16(FP), DX
 
-quad:
+vector:
 	VSQRTPD (CX), Y0
 	VMOVUPD Y0, (AX)
 	ADDQ    $0x20, CX
 	ADDQ    $0x20, AX
 	DECQ    DX
-	JNZ     quad
+	JNZ     vector
+	VZEROUPPER
+	RET
+
+// func occupiedAVX2(masks *[64]uint32, loaded uint32) uint64
+// Requires: AVX, AVX2
+TEXT ·occupiedAVX2(SB), NOSPLIT, $0-24
+	MOVQ         masks+0(FP), AX
+	MOVL         loaded+8(FP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	XORQ         CX, CX
+	VPAND        224(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        192(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        160(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        128(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        96(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        64(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        32(AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	VPAND        (AX), Y0, Y2
+	VPCMPEQD     Y1, Y2, Y2
+	VMOVMSKPS    Y2, DX
+	SHLQ         $0x08, CX
+	ORQ          DX, CX
+	NOTQ         CX
+	MOVQ         CX, ret+16(FP)
 	VZEROUPPER
 	RET
 

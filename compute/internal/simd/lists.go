@@ -11,7 +11,10 @@ import (
 type Key uint64
 
 // Vacant is the key of an unused place in a list.
-const Vacant Key = 0x7f800000_ffffffff
+const Vacant Key = infinity<<32 | math.MaxUint32
+
+// infinity is the bits of a float32.
+const infinity = 0x7f800000
 
 // NewKey returns a fresh key. A negative score counts as 0.
 func NewKey(score float32, row int32) Key {
@@ -24,8 +27,8 @@ func (k Key) Score() float32 { return math.Float32frombits(uint32(k >> 32)) }
 // Row is the key's row.
 func (k Key) Row() int32 { return int32(uint32(k) >> 1) }
 
-// Fresh reports whether the key has not been aged.
-func (k Key) Fresh() bool { return k&1 != 0 }
+// Vacant reports whether the key stands for no row.
+func (k Key) Vacant() bool { return k.Row() == math.MaxInt32 }
 
 // Aged is the same key, no longer fresh.
 func (k Key) Aged() Key { return k &^ 1 }
@@ -51,17 +54,26 @@ func (t Tier) NewLists() *Lists { return &Lists{tier: t} }
 // Reset makes n vacant lists of at least the given width.
 func (l *Lists) Reset(n, width int) {
 	l.width = (width + 3) &^ 3
-	if cap(l.keys) < n*l.width {
-		l.keys = Large[Key](n * l.width)
-	}
-	l.keys, l.limits = l.keys[:n*l.width], slices.Grow(l.limits[:0], n)[:n]
+	l.keys, l.limits = slices.Grow(l.keys[:0], n*l.width)[:n*l.width], slices.Grow(l.limits[:0], n)[:n]
 	for i := range l.keys {
 		l.keys[i] = Vacant
 	}
 	for i := range l.limits {
-		l.limits[i] = uint32(Vacant >> 32)
+		l.limits[i] = infinity
 	}
 }
+
+// Expect tells a vacant list that it will be offered enough keys within limit to fill it.
+func (l *Lists) Expect(i int, limit float32) {
+	keys, placeholder := l.Keys(i), NewKey(limit, math.MaxInt32)
+	for at := range keys {
+		keys[at] = placeholder
+	}
+	l.limits[i] = uint32(placeholder >> 32)
+}
+
+// Width is the length of each list.
+func (l *Lists) Width() int { return l.width }
 
 // Keys returns list i.
 func (l *Lists) Keys(i int) []Key { return l.keys[i*l.width : (i+1)*l.width] }

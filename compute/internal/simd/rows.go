@@ -2,11 +2,18 @@ package simd
 
 import "math"
 
-// Widen converts src into dst.
-func (t Tier) Widen(dst []float64, src []float32) {
-	dst = dst[:len(src)]
-	for c := t.widen(dst, src); c < len(src); c++ {
-		dst[c] = float64(src[c])
+// Widen sets dst to (src − shift) / divisor. Both must be within float32's range, or nearly.
+func (t Tier) Widen(dst []float64, src []float32, shift, divisor float64) {
+	done := t.widen(dst[:len(src)], src, shift, divisor)
+	dst, src = dst[done:len(src)], src[done:]
+	if shift == 0 && divisor == 1 {
+		for c, x := range src {
+			dst[c] = float64(x)
+		}
+		return
+	}
+	for c, x := range src {
+		dst[c] = (float64(x) - shift) / divisor
 	}
 }
 

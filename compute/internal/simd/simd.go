@@ -36,7 +36,7 @@ func Best() Tier {
 // Op is a way to fold two rows into one number.
 type Op int
 
-// The operations. Tiles have all but AbsoluteSum, and only tiles have the last two.
+// The operations. Tiles have all but AbsoluteSum, and only tiles have the last three.
 const (
 	Squares      Op = iota // Σ (a − b)²
 	Absolute               // Σ |a − b|
@@ -45,6 +45,7 @@ const (
 	Unequal                // Σ [a ≠ b]
 	AbsoluteSum            // Σ |a + b|
 	ByteDot                // −2 Σ a·b on signed bytes of at most 127 in size, times both scales
+	ShortDot               // the same on 16-bit numbers, in rows whose squares sum to less than 2³¹
 	ByteAbsolute           // Σ |a − b| on unsigned bytes
 )
 

@@ -29,7 +29,7 @@ func plainFold(op Op, a, b []float64) (sum float64) {
 			}
 		case AbsoluteSum:
 			sum += math.Abs(x + y)
-		case ByteDot:
+		case ByteDot, ShortDot:
 			sum -= 2 * x * y
 		}
 	}
@@ -94,7 +94,7 @@ func TestRowOperations(t *testing.T) {
 			for c := range source {
 				source[c] = float32(c)*1.1 + 2
 			}
-			tier.Widen(row, source)
+			tier.Widen(row, source, 0, 1)
 			tier.Divide(row, row[:cols], 0.3, 7)
 			tier.Root(row[:cols])
 			want := make([]float64, cols+1)
@@ -103,6 +103,28 @@ func TestRowOperations(t *testing.T) {
 			}
 			if !slices.Equal(row, want) {
 				t.Fatalf("%v: %v, want %v", tier, row, want)
+			}
+		}
+	}
+}
+
+func TestWidenDividesExactly(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	source, row := make([]float32, 1003), make([]float64, 1003)
+	for trial := range 300 {
+		for c := range source {
+			source[c] = float32(random.NormFloat64() * math.Pow(10, float64(c%80-43)))
+		}
+		shift, divisor := float64(trial%3)*random.Float64(), math.Exp(20*random.NormFloat64())
+		if trial%10 == 0 {
+			divisor = math.Nextafter(math.Ldexp(1, trial/10), 0)
+		}
+		for _, tier := range Tiers() {
+			tier.Widen(row, source, shift, divisor)
+			for c, x := range source {
+				if want := (float64(x) - shift) / divisor; row[c] != want {
+					t.Fatalf("%v: (%v − %v) / %v is %v, want %v", tier, x, shift, divisor, row[c], want)
+				}
 			}
 		}
 	}
@@ -123,6 +145,10 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 				}
 				code := []int{low, high, high, low + random.IntN(high-low+1)}[min(i, 3)]
 				table.Bytes(i)[c], row[c], sum = byte(code), float64(code), sum+code
+			case ShortDot:
+				most := min(32767, int(46340/math.Sqrt(float64(cols))))
+				code := []int{-most, most, most, random.IntN(2*most) - most}[min(i, 3)]
+				table.Shorts(i)[c], row[c] = int16(code), float64(code)
 			default:
 				table.Floats(i)[c], row[c] = float32(x), float64(float32(x))
 			}
@@ -135,7 +161,7 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 	return table, values, all
 }
 
-var tileOps = []Op{Squares, Absolute, Largest, Canberra, Unequal, ByteDot, ByteAbsolute}
+var tileOps = []Op{Squares, Absolute, Largest, Canberra, Unequal, ByteDot, ShortDot, ByteAbsolute}
 
 func TestTilesAreRightAndTheSameOnEveryTier(t *testing.T) {
 	const rows = 45
@@ -154,7 +180,7 @@ func TestTilesAreRightAndTheSameOnEveryTier(t *testing.T) {
 							scores[i][j] = hit.Score
 						}
 						a, b, want := table.Terms(i), table.Terms(j), plainFold(op, values[i], values[j])
-						if op == ByteDot {
+						if op == ByteDot || op == ShortDot {
 							want *= float64(a.Scale * b.Scale)
 						}
 						if want += float64(a.Bias + b.Bias); table.ratio {
@@ -187,6 +213,30 @@ func TestAHitIsWithinEitherLimit(t *testing.T) {
 		want := slices.DeleteFunc(every, func(hit Hit) bool { return hit.Score > max(mine[hit.Query], theirs[hit.Staged]) })
 		if got := tile.Score(0); !slices.Equal(got, want) {
 			t.Errorf("%v: %d hits, want %d", tier, len(got), len(want))
+		}
+	}
+}
+
+func TestSieveFindsTheLimit(t *testing.T) {
+	const rows, queries, depth = 77, 41, 9
+	table, _, all := randomTable(Squares, false, rows, 5)
+	for _, tier := range Tiers()[1:] {
+		tile, sieve, scores := tier.NewTile(), tier.NewSieve(), make([][]float32, queries)
+		tile.Load(table, all[:queries])
+		sieve.Reset(queries, depth)
+		for batch := range slices.Chunk(all, Batch) {
+			tile.Stage(table, batch)
+			for _, first := range []int{0, Lanes} {
+				for _, hit := range tile.Score(first) {
+					scores[hit.Query] = append(scores[hit.Query], hit.Score)
+				}
+				sieve.Sift(tile, first)
+			}
+		}
+		for q, seen := range scores {
+			if slices.Sort(seen); sieve.Limit(q) != seen[depth-1] {
+				t.Errorf("%v, query %d: %v, want %v", tier, q, sieve.Limit(q), seen[depth-1])
+			}
 		}
 	}
 }

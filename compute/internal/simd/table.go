@@ -15,12 +15,14 @@ type Terms struct {
 
 const termWords = 4
 
-// Table holds rows in the form that tiles score: bytes or float32, by its Op.
+// Table holds rows in the form that tiles score: bytes, 16-bit numbers or float32, by its Op.
 type Table struct {
 	op          Op
 	ratio       bool
 	cols, words int
 	data        []uint32
+	order       []int32
+	arranged    []uint32 // the rows again, in that order
 }
 
 // NewTable returns a table of zeros.
@@ -29,10 +31,12 @@ func NewTable(op Op, ratio bool, rows, cols int) *Table {
 	switch op {
 	case ByteDot:
 		t.words = (cols + 3) / 4
+	case ShortDot:
+		t.words = (cols + 1) / 2
 	case ByteAbsolute:
 		t.words = (cols + 7) / 8 * 2
 	}
-	t.data = Large[uint32](rows * (termWords + t.words))
+	t.data = make([]uint32, rows*(termWords+t.words))
 	return t
 }
 
@@ -52,8 +56,30 @@ func (t *Table) Terms(i int) *Terms { return (*Terms)(unsafe.Pointer(&t.record(i
 // Floats returns row i's codes in a table of float32, to read or set.
 func (t *Table) Floats(i int) []float32 { return view[float32](t.record(i)[termWords:]) }
 
+// Shorts returns row i's codes under ShortDot, to read or set.
+func (t *Table) Shorts(i int) []int16 { return view[int16](t.record(i)[termWords:])[:t.cols] }
+
 // Bytes returns row i's codes in a table of bytes. Call SetSum after setting them.
 func (t *Table) Bytes(i int) []byte { return view[byte](t.record(i)[termWords:])[:t.cols] }
 
 // SetSum records the sum of row i's bytes, which are signed under ByteDot.
 func (t *Table) SetSum(i, sum int) { t.Terms(i).offset = int32(-128 * sum) }
+
+// Arrange keeps a copy of the rows, as they are now, in the given order. A tile
+// then scores any slice of order where it lies, without gathering it.
+func (t *Table) Arrange(order []int32) {
+	const overrun = 8 // kernels read whole groups of rows
+	stride := termWords + t.words
+	t.order, t.arranged = order[:cap(order)], make([]uint32, (len(order)+overrun)*stride)
+	for at, row := range order {
+		copy(t.arranged[at*stride:], t.record(int(row)))
+	}
+}
+
+// lying returns the arranged rows from the first of rows on, or nil unless that is a slice of their order.
+func (t *Table) lying(rows []int32) []uint32 {
+	if at := len(t.order) - cap(rows); at >= 0 && &t.order[at] == &rows[0] {
+		return t.arranged[at*(termWords+t.words):]
+	}
+	return nil
+}

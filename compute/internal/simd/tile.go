@@ -3,7 +3,6 @@ package simd
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"unsafe"
 )
 
@@ -43,16 +42,17 @@ type Hit struct {
 // Tile scores a block of loaded queries against batches of staged rows.
 // It belongs to one goroutine.
 type Tile struct {
-	sheet   sheet
-	tier    Tier
-	table   *Table
-	kernel  tileKernel
-	queries int
-	stride  int // words in a panel
-	panels  []uint32
-	staged  int
-	rows    []uint32
-	hits    []Hit
+	sheet        sheet
+	tier         Tier
+	table        *Table
+	kernel       tileKernel
+	queries      int
+	stride       int // words in a panel
+	panels       []uint32
+	step, staged int
+	rows         []uint32 // the staged rows, in gathered or in their table
+	gathered     []uint32
+	hits         []Hit
 	// The next batch is fetched a little with each panel, while the kernel works.
 	source  *Table
 	coming  []int32
@@ -65,7 +65,7 @@ func (t Tier) NewTile() *Tile { return &Tile{tier: t} }
 // Load makes the given rows of table the queries, with infinite limits.
 func (t *Tile) Load(table *Table, rows []int32) {
 	t.table, t.kernel, t.queries = table, t.tier.tileKernel(table.op), len(rows)
-	t.stride = headWords + Lanes*table.words
+	t.stride, t.step = headWords+Lanes*table.words, max(8, min(Batch, 1<<15/table.words&^7))
 	if t.kernel == nil && table.op == ByteDot {
 		t.stride = headWords + 2*dotWords*4*table.words
 	}
@@ -114,14 +114,23 @@ func (t *Tile) Limits(first int) []float32 {
 }
 
 // Step is the most rows to stage at once, so that a kernel returns soon.
-func (t *Tile) Step() int { return max(8, min(Batch, 1<<15/t.table.words&^7)) }
+func (t *Tile) Step() int { return t.step }
 
-// Stage copies in the first Step of rows, from a table shaped like the loaded
+// Stage takes the first Step of rows, from a table shaped like the loaded
 // one. It returns their limits, all NoLimit, to set.
 func (t *Tile) Stage(table *Table, rows []int32) []float32 {
 	stride := termWords + table.words
 	t.staged = min(len(rows), t.Step())
-	t.rows = aligned(t.rows, t.Step()*stride)
+	limits := t.sheet.limits[:t.staged]
+	for r := range limits {
+		limits[r] = NoLimit
+	}
+	if t.rows = table.lying(rows); t.rows != nil {
+		t.coming = nil
+		return limits
+	}
+	t.gathered = aligned(t.gathered, t.Step()*stride)
+	t.rows = t.gathered
 	if len(t.coming) == 0 || &t.coming[0] != &rows[0] {
 		t.fetched = 0
 	}
@@ -129,14 +138,31 @@ func (t *Tile) Stage(table *Table, rows []int32) []float32 {
 	t.source, t.coming, t.fetched = table, rows[t.staged:min(2*t.staged, len(rows))], 0
 	for r, row := range rows[:t.staged] {
 		copy(t.rows[r*stride:], table.record(int(row)))
-		t.sheet.limits[r] = NoLimit
 	}
-	return t.sheet.limits[:t.staged]
+	return limits
 }
 
 // Score compares the staged rows with the Lanes queries from first, a multiple
 // of Lanes. The hits hold until the next call.
 func (t *Tile) Score(first int) []Hit {
+	t.score(first)
+	sheet := &t.sheet
+	// Finding the rows with a hit first spares a branch on each that has none.
+	loaded := uint32(1<<min(Lanes, t.queries-first) - 1)
+	rows := t.tier.occupied(&sheet.masks, loaded) & (1<<t.staged - 1)
+	hits := t.hits[:0]
+	for ; rows != 0; rows &= rows - 1 {
+		r := bits.TrailingZeros64(rows) & (Batch - 1)
+		for mask := sheet.masks[r] & loaded; mask != 0; mask &= mask - 1 {
+			lane := bits.TrailingZeros32(mask) & (Lanes - 1)
+			hits = append(hits, Hit{int32(first + lane), int32(r), sheet.scores[r][lane]})
+		}
+	}
+	t.hits = hits
+	return hits
+}
+
+func (t *Tile) score(first int) {
 	sheet, panel := &t.sheet, t.panel(first/Lanes)
 	if due := min(len(t.coming), len(t.coming)*(first+Lanes)/t.queries); due > t.fetched {
 		t.source.prefetch(t.coming[t.fetched:due])
@@ -147,22 +173,14 @@ func (t *Tile) Score(first int) []Hit {
 	} else {
 		t.scorePortable(t.head(first/Lanes), panel[headWords:], min(Lanes, t.queries-first))
 	}
-	// Finding the rows with a hit first spares a branch on each that has none.
-	loaded := uint32(1<<min(Lanes, t.queries-first) - 1)
-	var rows uint64
-	for r := t.staged - 1; r >= 0; r-- {
-		rows = rows<<1 | -uint64(sheet.masks[r&(Batch-1)]&loaded)>>63
+}
+
+// occupiedPortable has a bit for each mask that shares one with loaded.
+func occupiedPortable(masks *[Batch]uint32, loaded uint32) (rows uint64) {
+	for _, mask := range masks {
+		rows = rows>>1 | -uint64(mask&loaded)&(1<<63)
 	}
-	hits := slices.Grow(t.hits[:0], Batch*Lanes)
-	for ; rows != 0; rows &= rows - 1 {
-		r := bits.TrailingZeros64(rows) & (Batch - 1)
-		for mask := sheet.masks[r] & loaded; mask != 0; mask &= mask - 1 {
-			lane := bits.TrailingZeros32(mask) & (Lanes - 1)
-			hits = append(hits, Hit{int32(first + lane), int32(r), sheet.scores[r][lane]})
-		}
-	}
-	t.hits = hits
-	return hits
+	return rows
 }
 
 // Scores returns what the last Score gave one staged row, hit or not.

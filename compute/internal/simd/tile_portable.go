@@ -13,7 +13,13 @@ func (t *Tile) scorePortable(head *panelHead, panel []uint32, lanes int) {
 		case ByteDot:
 			dots := byteDots(view[[dotWords]int64](panel), view[int8](codes))
 			for lane := range scores {
-				scores[lane] = float32(dots[lane]) * (terms.Scale * head.scale[lane])
+				scores[lane] = float32(float32(dots[lane]) * (terms.Scale * head.scale[lane]))
+			}
+		case ShortDot:
+			for lane := 0; lane < lanes; lane += 4 {
+				for at, dot := range fourShortDots(view[int16](codes), view[int16](panel[lane*words:])) {
+					scores[lane+at] = float32(float32(dot) * (terms.Scale * head.scale[lane+at]))
+				}
 			}
 		case ByteAbsolute:
 			for lane := range lanes {
@@ -55,6 +61,17 @@ func fourSquares(out *[4]float32, a, rows []float32) {
 		s0, s1, s2, s3 = s0+float32(d0*d0), s1+float32(d1*d1), s2+float32(d2*d2), s3+float32(d3*d3)
 	}
 	*out = [4]float32{s0, s1, s2, s3}
+}
+
+func fourShortDots(a, rows []int16) [4]int32 {
+	n := len(a)
+	b0, b1, b2, b3 := rows[:n], rows[n:][:n], rows[2*n:][:n], rows[3*n:][:n]
+	var s0, s1, s2, s3 int32
+	for c, code := range a {
+		x := int32(code)
+		s0, s1, s2, s3 = s0+x*int32(b0[c]), s1+x*int32(b1[c]), s2+x*int32(b2[c]), s3+x*int32(b3[c])
+	}
+	return [4]int32{s0, s1, s2, s3}
 }
 
 // Under ByteDot an int64 holds one column of three lanes, in fields of 21 bits,

@@ -17,16 +17,19 @@ var avx2, avx512 = isa{"AVX2", 32}, isa{"AVX512", 64}
 
 func main() {
 	for _, set := range []isa{avx2, avx512} {
-		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ByteAbsolute"} {
+		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute"} {
 			tile(set, op)
 		}
 		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "AbsoluteSum"} {
 			fold(set, op)
 		}
+		widen(set)
+		widenDivide(set)
+		sift(set)
 	}
-	widen()
 	divide()
 	root()
+	occupied()
 	merge()
 	prefetch()
 	Generate()

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -62,6 +64,43 @@ func merge() {
 		MOVL(scalar.As32(), Mem{Base: limits, Index: at, Scale: 4})
 		Label("next")
 		ADDQ(U8(16), offer)
+	})
+	finish()
+}
+
+// sift emits the kernel that keeps the least scores of each lane, in order, in
+// depth lines. Scores come eight lines at a time, and sink past what is less.
+func sift(set isa) {
+	function("sift"+set.name, "func(least, scores *float32, depth, eights int)")
+	scores := argument("scores")
+	r := &registers{isa: set}
+	const abreast = 2 // independent chains of comparisons
+	rows := set.bytes / 8
+	sinking, kept := r.take(abreast*rows), r.take(abreast+1)
+	repeat("eight", argument("eights"), func() {
+		for first := 0; first < 8; first += rows {
+			for column := 0; column < line; column += abreast * set.bytes {
+				for i, score := range sinking {
+					VMOVUPS(Mem{Base: scores, Disp: (first+i/abreast)*line + column + i%abreast*set.bytes}, score)
+				}
+				least := argument("least")
+				repeat(fmt.Sprint("level", first, "_", column), argument("depth"), func() {
+					for v := range abreast {
+						at, now, spare := Mem{Base: least, Disp: column + v*set.bytes}, kept[v], kept[abreast]
+						VMOVUPS(at, now)
+						for row := range rows {
+							score := sinking[row*abreast+v]
+							VMINPS(score, now, spare)
+							VMAXPS(score, now, score)
+							now, spare = spare, now
+						}
+						VMOVUPS(now, at)
+					}
+					ADDQ(U32(line), least)
+				})
+			}
+		}
+		ADDQ(U32(8*line), scores)
 	})
 	finish()
 }

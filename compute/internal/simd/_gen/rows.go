@@ -52,39 +52,66 @@ func fold(set isa, op string) {
 	finish()
 }
 
-// eachQuad emits a loop that stores in dst what load leaves in Y0, four values at a time.
-func eachQuad(sourceBytes int, load func(src Mem)) {
+// eachVector emits a loop that stores in dst the vectors that load leaves in x.
+func eachVector(x reg.VecPhysical, sourceBytes int, load func(src Mem)) {
 	dst, src := argument("dst"), argument("src")
-	repeat("quad", argument("quads"), func() {
+	repeat("vector", argument("vectors"), func() {
 		load(Mem{Base: src})
-		VMOVUPD(reg.Y0, Mem{Base: dst})
-		ADDQ(U8(4*sourceBytes), src)
-		ADDQ(U8(32), dst)
+		VMOVUPD(x, Mem{Base: dst})
+		ADDQ(U8(x.Size()/8*uint(sourceBytes)), src)
+		ADDQ(U8(x.Size()), dst)
 	})
 	finish()
 }
 
-func widen() {
-	function("widenAVX2", "func(dst *float64, src *float32, quads int)")
-	eachQuad(4, func(src Mem) { VCVTPS2PD(src, reg.Y0) })
+// broadcast fills a new register with a float64 argument.
+func (r *registers) broadcast(name string) reg.VecPhysical {
+	field, _ := Param(name).Resolve()
+	vector := r.next()
+	VBROADCASTSD(field.Addr, vector)
+	return vector
+}
+
+func widen(set isa) {
+	function("widen"+set.name, "func(dst *float64, src *float32, vectors int)")
+	x := (&registers{isa: set}).next()
+	eachVector(x, 4, func(src Mem) { VCVTPS2PD(src, x) })
+}
+
+// widenDivide divides without the slow instruction. The first correction brings
+// the quotient within an ulp, and by Markstein's theorem the second rounds it
+// correctly. Values that came from float32 can neither overflow nor underflow.
+func widenDivide(set isa) {
+	function("widenDivide"+set.name, "func(dst *float64, src *float32, vectors int, shift, divisor, inverse float64)")
+	r := &registers{isa: set}
+	shift, divisor, inverse := r.broadcast("shift"), r.broadcast("divisor"), r.broadcast("inverse")
+	x, quotient, rest := r.next(), r.next(), r.next()
+	eachVector(quotient, 4, func(src Mem) {
+		VCVTPS2PD(src, x)
+		VSUBPD(shift, x, x)
+		VMULPD(inverse, x, quotient)
+		for range 2 {
+			VMOVAPD(x, rest)
+			VFNMADD231PD(divisor, quotient, rest)
+			VFMADD231PD(inverse, rest, quotient)
+		}
+	})
 }
 
 func divide() {
-	function("divideAVX2", "func(dst, src *float64, quads int, shift, divisor float64)")
-	for i, name := range []string{"shift", "divisor"} {
-		field, _ := Param(name).Resolve()
-		VBROADCASTSD(field.Addr, []Op{reg.Y1, reg.Y2}[i])
-	}
-	eachQuad(8, func(src Mem) {
-		VMOVUPD(src, reg.Y0)
-		VSUBPD(reg.Y1, reg.Y0, reg.Y0)
-		VDIVPD(reg.Y2, reg.Y0, reg.Y0)
+	function("divideAVX2", "func(dst, src *float64, vectors int, shift, divisor float64)")
+	r := &registers{isa: avx2}
+	shift, divisor, x := r.broadcast("shift"), r.broadcast("divisor"), r.next()
+	eachVector(x, 8, func(src Mem) {
+		VMOVUPD(src, x)
+		VSUBPD(shift, x, x)
+		VDIVPD(divisor, x, x)
 	})
 }
 
 func root() {
-	function("rootAVX2", "func(dst, src *float64, quads int)")
-	eachQuad(8, func(src Mem) { VSQRTPD(src, reg.Y0) })
+	function("rootAVX2", "func(dst, src *float64, vectors int)")
+	eachVector(reg.Y0, 8, func(src Mem) { VSQRTPD(src, reg.Y0) })
 }
 
 func prefetch() {

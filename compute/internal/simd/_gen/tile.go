@@ -31,6 +31,7 @@ func tile(set isa, op string) {
 
 	// A group of rows shares each load from the panel, and its sums fill half the registers.
 	r := &registers{isa: set}
+	dot := op == "ByteDot" || op == "ShortDot"
 	step := 1 // words taken from a row at a time
 	if op == "ByteAbsolute" {
 		step = 2
@@ -103,11 +104,11 @@ func tile(set isa, op string) {
 				VPSLLQ(U8(32), sums[i][len(mine)+v], t)
 				VORPS(t, sum, sum)
 			}
-			if op == "ByteAbsolute" || op == "ByteDot" {
+			if op == "ByteAbsolute" || dot {
 				VCVTDQ2PS(sum, sum)
 			}
 		}
-		if op == "ByteDot" {
+		if dot {
 			with(row(i, rowScale), panelScale, VMULPS, VMULPS)
 		}
 		with(row(i, rowBias), panelBias, VADDPS, VADDPS)
@@ -140,6 +141,26 @@ func tile(set isa, op string) {
 	finish()
 }
 
+// occupied emits the kernel that gives a bit for each mask that shares one with loaded.
+func occupied() {
+	function("occupiedAVX2", "func(masks *[64]uint32, loaded uint32) uint64")
+	masks, rows, bits := argument("masks"), GP64(), GP64()
+	VMOVD(Load(Param("loaded"), GP32()), reg.X0)
+	VPBROADCASTD(reg.X0, reg.Y0)
+	VPXOR(reg.Y1, reg.Y1, reg.Y1)
+	XORQ(rows, rows)
+	for eight := 7; eight >= 0; eight-- {
+		VPAND(Mem{Base: masks, Disp: 32 * eight}, reg.Y0, reg.Y2)
+		VPCMPEQD(reg.Y1, reg.Y2, reg.Y2)
+		VMOVMSKPS(reg.Y2, bits.As32())
+		SHLQ(U8(8), rows)
+		ORQ(bits, rows)
+	}
+	NOTQ(rows)
+	Store(rows, ReturnIndex(0))
+	finish()
+}
+
 // tileTerm returns an emitter that adds to sum the terms of row i's codes and a
 // vector of lanes. The flag is set on the first use of those codes.
 func tileTerm(r *registers, op string, codes []reg.VecPhysical) func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, first bool) {
@@ -158,10 +179,12 @@ func tileTerm(r *registers, op string, codes []reg.VecPhysical) func(sum reg.Vec
 			VPMADDWD(ones, t, t)
 			VPADDD(t, sum, sum)
 		}
-	case op == "ByteAbsolute":
-		t := r.next()
+	case op == "ShortDot" && r.isa == avx512:
+		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) { VPDPWSSD(codes[i], lanes, sum) }
+	case op == "ShortDot", op == "ByteAbsolute":
+		t, combine := r.next(), map[string]func(...Op){"ShortDot": VPMADDWD, "ByteAbsolute": func(o ...Op) { VPSADBW(o[0], o[1], o[2]) }}[op]
 		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) {
-			VPSADBW(codes[i], lanes, t)
+			combine(codes[i], lanes, t)
 			VPADDD(t, sum, sum)
 		}
 	}
