@@ -13,7 +13,7 @@ import (
 // newton takes one step on the convex function ½·Σ scaled − Σ logScale, whose
 // gradient is sums − 1, and shortens it until it does not overshoot.
 func (b *balancer) newton(ctx context.Context, goal float64) error {
-	const mostHalvings, leastRadius, mostRadius = 12, 0.5, 32
+	const mostHalvings, leastRadius, mostRadius = 12, 0.5, 1e6
 	direction, err := b.direction(ctx, goal)
 	if err != nil {
 		return err

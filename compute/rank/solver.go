@@ -3,7 +3,6 @@ package rank
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,9 +18,6 @@ const (
 
 	// Multigrid costs about as much as this many products, whatever α is.
 	multigridCost = 300
-	// Conjugate gradients weigh each point by 1/degree, so past this ratio of
-	// degrees they attend to the lightest points and wreck the rest.
-	widestDegrees = 1e12
 )
 
 // method adds to x a correction for the residual r, which it may overwrite.
@@ -109,26 +105,13 @@ func (s *solver) goal(patience int) solve.Goal {
 // krylov and multilevel solve (I − αPᵀ)·correction = r with the dangling rows of
 // P left empty. What those rows add is a multiple of v, so it only rescales x.
 func (s *solver) krylov(ctx context.Context, x, r []float64) error {
-	if g := s.graph; g.Directed || !isRoomy(g) || s.degreeRatio() > widestDegrees {
+	if g := s.graph; g.Directed || !isRoomy(g) || !solve.Even(g.Store().Leaving) {
 		return s.system.Stabilised(ctx, x, r, s.goal(multigridCost/2))
 	}
 	for _, i := range s.walk.dangling { // nothing reaches them either
 		x[i], r[i] = x[i]+r[i], 0
 	}
 	return s.system.ConjugateGradients(ctx, x, r, s.goal(multigridCost))
-}
-
-func (s *solver) degreeRatio() float64 {
-	least, most := math.Inf(1), 0.0
-	for _, degree := range s.graph.Store().Leaving {
-		if degree > most {
-			most = degree
-		}
-		if degree > 0 && degree < least {
-			least = degree
-		}
-	}
-	return most / least
 }
 
 func (s *solver) multilevel(ctx context.Context, x, r []float64) (err error) {

@@ -2,7 +2,6 @@ package solve
 
 import (
 	"context"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -30,22 +29,31 @@ type level struct {
 	spread  []float64 // per point, its part of its aggregate
 	coarse  *level    // nil if smoothing solves this level
 
-	x, r           []float64 // a coarse level's problem
-	shared, image  []float64
-	steps, effects [][]float64 // the directions tried, and A times each
+	weight []float64 // of the inner product in which A is self-adjoint; nil if none is safe to use
+
+	x, r          []float64 // a coarse level's problem
+	shared, image []float64
+	directions    []direction
 }
 
-// NewMultigrid builds the levels, for a Damping below 1. rest is the undamped
-// walk's steady state, at any scale, or nil if that is not known.
+// direction is a step that was tried.
+type direction struct {
+	step, effect []float64 // the effect is A·step
+	probe        []float64 // what later residuals are at right angles to
+	inverse      float64   // 1/(probe·effect)
+}
+
+// NewMultigrid builds the levels, for a Damping below 1. If Into is symmetric,
+// rest is the undamped walk's steady state, at any scale. Otherwise it is nil.
 func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, error) {
-	known := rest != nil
+	known, even := rest != nil, Even(rest)
 	if !known {
 		rest = sparse.Filled(len(s.Share), 1)
 	}
 	scaled, leak, largest := make([]float64, len(rest)), sparse.Filled(len(rest), 1-s.Damping), floats.Max(rest)
 	for i := range rest {
 		if scaled[i] = max(rest[i]/largest, leastRest); s.Share[i] == 0 {
-			leak[i] = 1
+			scaled[i], leak[i] = 1, 1
 		}
 	}
 	top := newLevel(s, restart)
@@ -54,6 +62,9 @@ func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, er
 	for l := top; ; l = l.coarse {
 		if !known {
 			l.settle(ctx, scaled, leak)
+		}
+		if even {
+			l.weight = floats.DivTo(make([]float64, len(scaled)), sparse.Filled(len(scaled), 1), scaled)
 		}
 		groups, err := l.group(ctx, scaled, leak)
 		if err != nil {
@@ -76,7 +87,7 @@ func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, er
 }
 
 func newLevel(s System, steps int) *level {
-	l := &level{System: s, steps: make([][]float64, steps), effects: make([][]float64, steps)}
+	l := &level{System: s, directions: make([]direction, steps)}
 	l.relax = sparse.Filled(len(s.Share), smoothing)
 	vectors(len(s.Share), &l.shared, &l.image)
 	return l
@@ -98,41 +109,44 @@ func (l *level) pass(ctx context.Context, body func(b *sparse.Block, lo, hi int)
 	return sums
 }
 
-// improve is one step of generalised conjugate residuals. It moves x along a
-// new direction, whose effect is at right angles to those of the kept ones, as
-// far as shrinks r most. It returns the L1 norm of r.
+// improve moves x along a new direction, conjugate to the kept ones, and
+// returns the L1 norm of r. It is a step of flexible conjugate gradients if the
+// level has a weight, and otherwise of generalised conjugate residuals.
 func (l *level) improve(ctx context.Context, x, r []float64, kept int) float64 {
-	if l.steps[kept] == nil {
-		vectors(len(x), &l.steps[kept], &l.effects[kept])
+	d := &l.directions[kept]
+	if d.step == nil {
+		vectors(len(x), &d.step, &d.effect)
+		if d.probe = d.effect; l.weight != nil {
+			vectors(len(x), &d.probe)
+		}
 	}
-	step, effect := l.steps[kept], l.effects[kept]
-	l.cycle(ctx, step, r)
+	l.cycle(ctx, d.step, r)
 	var overlap float64
 	var sums sparse.Sums
 	for k := 0; k <= kept; k++ {
 		sums = l.pass(ctx, func(b *sparse.Block, lo, hi int) sparse.Sums {
 			if k == 0 {
-				l.apply(b, effect, step, l.shared)
+				l.apply(b, d.effect, d.step, l.shared)
 			} else {
-				floats.AddScaled(step[lo:hi], -overlap, l.steps[k-1][lo:hi])
-				floats.AddScaled(effect[lo:hi], -overlap, l.effects[k-1][lo:hi])
+				floats.AddScaled(d.step[lo:hi], -overlap, l.directions[k-1].step[lo:hi])
+				floats.AddScaled(d.effect[lo:hi], -overlap, l.directions[k-1].effect[lo:hi])
 			}
 			if k < kept {
-				return sparse.Sums{floats.Dot(effect[lo:hi], l.effects[k][lo:hi])}
+				return sparse.Sums{floats.Dot(d.effect[lo:hi], l.directions[k].probe[lo:hi])}
 			}
-			return sparse.Sums{floats.Dot(effect[lo:hi], effect[lo:hi]), floats.Dot(effect[lo:hi], r[lo:hi])}
+			if l.weight != nil {
+				floats.MulTo(d.probe[lo:hi], d.step[lo:hi], l.weight[lo:hi])
+			}
+			return sparse.Sums{floats.Dot(d.probe[lo:hi], d.effect[lo:hi]), floats.Dot(d.probe[lo:hi], r[lo:hi])}
 		})
-		overlap = sums[0]
+		overlap = sums[0] * l.directions[k].inverse
 	}
-	unit := 0.0
-	if sums[0] > 0 {
-		unit = 1 / math.Sqrt(sums[0])
+	if d.inverse = 0; sums[0] > 1e-300 {
+		d.inverse = 1 / sums[0]
 	}
 	return l.pass(ctx, func(_ *sparse.Block, lo, hi int) sparse.Sums {
-		floats.Scale(unit, step[lo:hi])
-		floats.Scale(unit, effect[lo:hi])
-		floats.AddScaled(x[lo:hi], sums[1]*unit, step[lo:hi])
-		floats.AddScaled(r[lo:hi], -sums[1]*unit, effect[lo:hi])
+		floats.AddScaled(x[lo:hi], sums[1]*d.inverse, d.step[lo:hi])
+		floats.AddScaled(r[lo:hi], -sums[1]*d.inverse, d.effect[lo:hi])
 		return sparse.Sums{floats.Norm(r[lo:hi], 1)}
 	})[0]
 }
@@ -182,7 +196,7 @@ func (l *level) correct(ctx context.Context, x, r []float64) {
 			c.r[g] += r[i] - l.image[i]
 		}
 	}
-	if len(c.steps) == 1 {
+	if len(c.directions) == 1 {
 		c.cycle(ctx, c.x, c.r)
 	} else {
 		c.improve(ctx, c.x, c.r, 0)

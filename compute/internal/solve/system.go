@@ -29,6 +29,23 @@ func (s System) apply(b *sparse.Block, y, x, shared []float64) []float64 {
 	return y
 }
 
+// Even reports whether conjugate gradients suit a symmetric walk with this
+// steady state. They weigh each point by the inverse of its share, so if those
+// are too unequal they attend to the lightest points and wreck the rest.
+func Even(rest []float64) bool {
+	const widestRatio = 1e12
+	least, most := math.Inf(1), 0.0
+	for _, share := range rest {
+		if share > most {
+			most = share
+		}
+		if share > 0 && share < least {
+			least = share
+		}
+	}
+	return most > 0 && most/least < widestRatio
+}
+
 // Goal says when a solver stops.
 type Goal struct {
 	Residual float64                // the L1 norm to reach

@@ -1,0 +1,62 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"knnrank/compute/internal/simd"
+)
+
+func TestExpMatchesTheLibraryOnEveryTier(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	exponents := []float64{0, -700, 700, -1e-300, -700.1, math.Inf(-1), math.NaN(), -1}
+	for range 20001 {
+		exponents = append(exponents, (random.Float64()*2-1)*math.Pow(700, random.Float64()))
+	}
+	portable := slices.Clone(exponents)
+	Tier(simd.Portable).Exp(portable, 1)
+	for i, x := range exponents {
+		want := 0.0
+		if x >= -700 {
+			want = math.Exp(x)
+		}
+		if !(math.Abs(portable[i]-want) <= 5e-16*want) {
+			t.Fatalf("exp(%g) = %g, want %g", x, portable[i], want)
+		}
+	}
+	for _, tier := range simd.Tiers() {
+		halves := slices.Clone(exponents)
+		for i := range halves {
+			halves[i] /= -2
+		}
+		if Tier(tier).Exp(halves, -2); !slices.Equal(halves, portable) {
+			t.Errorf("%v differs from the portable kernel", tier)
+		}
+	}
+}
+
+func TestSumSlicesAddsEachRowInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	depths, x := []int32{9, 0, 1, 300, 0}, make([]float64, 100)
+	for i := range x {
+		x[i] = random.NormFloat64()
+	}
+	var index []int32
+	var value []float64
+	want := make([]float64, SliceRows*len(depths))
+	for slice, depth := range depths {
+		for e := range SliceRows * int(depth) {
+			j, w := random.Int32N(100), random.Float64()
+			index, value = append(index, j), append(value, w)
+			want[slice*SliceRows+e%SliceRows] += float64(w * x[j])
+		}
+	}
+	for _, tier := range simd.Tiers() {
+		got := slices.Repeat([]float64{7}, len(want))
+		if Tier(tier).SumSlices(got, depths, index, value, x); !slices.Equal(got, want) {
+			t.Errorf("%v: got %v, want %v", tier, got, want)
+		}
+	}
+}
