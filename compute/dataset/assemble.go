@@ -55,7 +55,7 @@ func assemble(ctx context.Context, t *table, graph *Imported, o Options) (*Data,
 			return nil, err
 		}
 	}
-	d.Notes = slices.Concat(d.roleNotes(), t.notes, leftOut)
+	d.Notes = slices.Concat(d.roleNotes(), t.notes, leftOut, d.Labels.lookalikes())
 	return d, nil
 }
 
@@ -81,9 +81,11 @@ func (d *Data) takeFeatures(ctx context.Context, o Options) ([]string, error) {
 	if d.Points, err = gather(ctx, features, d.InputRows); err != nil {
 		return nil, err
 	}
-	incomplete, err := incompleteRows(ctx, d.Points)
-	if err != nil {
-		return nil, err
+	var incomplete []int32
+	if !d.source.finite {
+		if incomplete, err = incompleteRows(ctx, d.Points); err != nil {
+			return nil, err
+		}
 	}
 	var notes []string
 	if len(incomplete) > 0 {

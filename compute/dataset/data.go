@@ -179,7 +179,7 @@ func (d *Data) Bytes() int64 {
 		switch {
 		case c == nil || counted[c]:
 		case c.values == nil:
-			size += c.text.bytes()
+			size += c.text.bytes() + 8*int64(len(c.integers))
 		case !counted[storage(*c.values)]:
 			counted[storage(*c.values)] = true
 			size += c.values.Bytes()

@@ -159,6 +159,10 @@ func (j *job) fillGrid(g *grid) error {
 	err = j.each(len(g.pieces), func(_, p int) error {
 		defer step(1)
 		kept[p] = make([]texts, len(others))
+		for i := range others {
+			rows := g.pieces[p].rows
+			kept[p][i] = texts{make([]byte, 0, 8*rows), make([]int, 0, rows)}
+		}
 		row := firstRow[p]
 		return g.pieces[p].each(func(at int, cells []string) error {
 			row++

@@ -166,7 +166,16 @@ func (o *opening) chooseNames(last int) (names []string, first int) {
 			names, best = cells, score
 		}
 	}
+	if first < len(o.records) && onlyDashes(o.records[first].cells) {
+		first++
+	}
 	return names, first
+}
+
+// onlyDashes recognises a rule under the header, or a row of units where none apply.
+func onlyDashes(cells []string) bool {
+	joined := strings.Join(cells, "")
+	return len(joined) > 1 && strings.Trim(joined, "-=:+") == ""
 }
 
 // namesByNumber reports whether a first row with numbers in it is a header all

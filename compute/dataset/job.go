@@ -80,13 +80,15 @@ func (j *job) each(n int, task func(worker, i int) error) error {
 
 var errCutShort = errors.New("it is cut short")
 
-// fill reads len(into) bytes, on every core if r allows it.
-func (j *job) fill(r io.Reader, into []byte, step func(n int)) error {
+// fill reads len(into) bytes, on every core if r allows it, and shows each chunk
+// to a function while it is still in the cache.
+func (j *job) fill(r io.Reader, into []byte, show func(chunk []byte)) error {
 	const chunk = 2 << 20
 	chunks := (len(into) + chunk - 1) / chunk
 	read := func(r io.Reader, i int) error {
-		n, err := io.ReadFull(r, into[i*chunk:min((i+1)*chunk, len(into))])
-		step(n)
+		part := into[i*chunk : min((i+1)*chunk, len(into))]
+		_, err := io.ReadFull(r, part)
+		show(part)
 		return cutShort(err)
 	}
 	if file, ok := r.(*io.SectionReader); ok {
@@ -122,5 +124,6 @@ func (j *job) whole(in content) ([]byte, error) {
 		return nil, err
 	}
 	data := memory.Make[byte](int(in.Size()))
-	return data, j.fill(in.reader(), data, j.meter(len(data), 0.1))
+	step := j.meter(len(data), 0.1)
+	return data, j.fill(in.reader(), data, func(chunk []byte) { step(len(chunk)) })
 }

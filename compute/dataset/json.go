@@ -51,7 +51,7 @@ func (j *job) readJSON(text string) (*table, error) {
 			if err := checkJSON(text, only); err != nil {
 				return nil, err
 			}
-			return j.readJSONObject(gjson.Parse(text[only.start:only.end]))
+			return j.readJSONObject(only.parse(text))
 		case text[only.start] == '[' && !closed:
 			return nil, errCutShort
 		case text[only.start] == '[':
@@ -89,11 +89,7 @@ func valueEnd(text string, start int) (end int, closed bool) {
 	for at := start; at < len(text); at++ {
 		switch text[at] {
 		case '"':
-			for at++; at < len(text) && text[at] != '"'; at++ {
-				if text[at] == '\\' {
-					at++
-				}
-			}
+			at = stringEnd(text, at)
 		case '[', '{':
 			depth++
 		case ']', '}':
@@ -109,18 +105,47 @@ func valueEnd(text string, start int) (end int, closed bool) {
 	return len(text), false
 }
 
-// checkJSON accepts valid JSON, and the NaN and Infinity that Python writes.
+// strict replaces the NaN and Infinity that Python writes with null.
+func strict(raw string) string {
+	if !strings.Contains(raw, "NaN") && !strings.Contains(raw, "Infinity") {
+		return raw
+	}
+	var fixed strings.Builder
+	nulls := strings.NewReplacer("NaN", "null", "-Infinity", "null", "Infinity", "null")
+	for raw != "" {
+		open := strings.IndexByte(raw, '"')
+		if open < 0 {
+			open = len(raw)
+		}
+		end := min(stringEnd(raw, open)+1, len(raw))
+		_, _ = nulls.WriteString(&fixed, raw[:open])
+		fixed.WriteString(raw[open:end])
+		raw = raw[end:]
+	}
+	return fixed.String()
+}
+
+// stringEnd returns where the string that opens at text[open] has its closing quote.
+func stringEnd(text string, open int) int {
+	at := open + 1
+	for ; at < len(text) && text[at] != '"'; at++ {
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return at
+}
+
+// parse returns the value at a span that checkJSON has passed.
+func (s span) parse(text string) gjson.Result { return gjson.Parse(strict(text[s.start:s.end])) }
+
 func checkJSON(text string, s span) error {
-	raw := text[s.start:s.end]
+	raw := strict(text[s.start:s.end])
 	if json.Valid(bytesOf(raw)) {
 		return nil
 	}
-	raw = strings.NewReplacer("NaN", "0  ", "Infinity", "0       ").Replace(raw)
-	failure, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal(bytesOf(raw), new(json.RawMessage)))
-	if !invalid {
-		return nil
-	}
-	line := 1 + strings.Count(text[:s.start+max(int(failure.Offset)-1, 0)], "\n")
+	failure, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(bytesOf(raw), new(json.RawMessage)))
+	line := 1 + strings.Count(text[:s.start], "\n") + strings.Count(raw[:max(failure.Offset-1, 0)], "\n")
 	if strings.Contains(failure.Error(), "unexpected end") {
 		return fmt.Errorf("%w in line %d", errCutShort, line)
 	}

@@ -49,7 +49,7 @@ func (j *job) readJSONRows(g *grid, text string, rows []span) (*table, error) {
 		return nil, err
 	}
 	if !keyed {
-		names = make([]string, len(gjson.Parse(text[rows[0].start:rows[0].end]).Array()))
+		names = make([]string, len(rows[0].parse(text).Array()))
 	}
 	if len(names) == 0 {
 		return nil, errNoNumbers
@@ -68,7 +68,7 @@ func (j *job) readJSONRows(g *grid, text string, rows []span) (*table, error) {
 		g.pieces = append(g.pieces, piece{len(run), func(visit func(at int, cells []string) error) error {
 			cells := make([]string, len(names))
 			for _, s := range run {
-				row := gjson.Parse(text[s.start:s.end])
+				row := s.parse(text)
 				if row.IsObject() != keyed {
 					return fmt.Errorf("%s is not of the same form as the first row", g.place(s.start))
 				}
@@ -102,7 +102,7 @@ func (j *job) jsonNames(text string, runs [][]span, keyed bool) ([]string, error
 				return err
 			}
 			if keyed {
-				eachField(gjson.Parse(text[s.start:s.end]), "", func(name string, _ gjson.Result) { found[i].add(name) })
+				eachField(s.parse(text), "", func(name string, _ gjson.Result) { found[i].add(name) })
 			}
 		}
 		return nil

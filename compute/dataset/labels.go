@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,9 +16,8 @@ func (d *Data) encodeLabels() *Labels {
 		return nil
 	}
 	labels := &Labels{Of: make([]int32, d.Len())}
-	seen := map[string]int32{"": -1}
-	for point := range labels.Of {
-		name := d.Label(d.Row(point))
+	seen := map[string]int32{}
+	encode := func(name string) int32 {
 		code, known := seen[name]
 		if !known {
 			composed := norm.NFC.String(name) // an accent is the same however it is stored
@@ -27,7 +27,23 @@ func (d *Data) encodeLabels() *Labels {
 			}
 			seen[name], seen[composed] = code, code
 		}
-		labels.Of[point] = code
+		return code
+	}
+	// Labels are few and points are many, so most are found here without hashing.
+	var recent [256]struct {
+		name string
+		code int32
+	}
+	for point := range labels.Of {
+		name := d.Label(d.Row(point))
+		if labels.Of[point] = -1; name == "" {
+			continue
+		}
+		slot := &recent[name[0]+31*name[len(name)-1]]
+		if slot.name != name {
+			slot.name, slot.code = name, encode(name)
+		}
+		labels.Of[point] = slot.code
 	}
 	if len(labels.Names) == 0 {
 		return nil
@@ -43,6 +59,23 @@ func (d *Data) encodeLabels() *Labels {
 		}
 	}
 	return labels
+}
+
+// lookalikes returns a note if two labels may be one label typed in two ways.
+func (l *Labels) lookalikes() []string {
+	const most = 1000
+	if l == nil || len(l.Names) > most {
+		return nil
+	}
+	seen := map[string]string{}
+	for _, name := range l.Names {
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ". ")
+		if other, found := seen[key]; found {
+			return []string{fmt.Sprintf("Labels %s and %s look alike, and count as different.", quote(other), quote(name))}
+		}
+		seen[key] = name
+	}
+	return nil
 }
 
 // sortNaturally orders numbers by value, and text with its runs of digits by

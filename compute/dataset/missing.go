@@ -2,8 +2,10 @@ package dataset
 
 import (
 	"context"
+	"encoding/binary"
 	"slices"
 
+	"knnrank/compute/dataset/npy"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
 )
@@ -12,12 +14,11 @@ import (
 func incompleteRows(ctx context.Context, points matrix.Dense) ([]int32, error) {
 	piece := rowsPerPiece(points.Cols)
 	found := make([][]int32, (points.Rows+piece-1)/piece)
-	finite := func(lo, hi int) bool {
-		if points.F32 != nil {
-			return allFinite(points.F32[lo*points.Cols : hi*points.Cols])
-		}
-		return allFinite(points.F64[lo*points.Cols : hi*points.Cols])
+	values, size := npy.Bytes(points.F64), 8
+	if points.F32 != nil {
+		values, size = npy.Bytes(points.F32), 4
 	}
+	finite := func(lo, hi int) bool { return allFinite(values[lo*points.Cols*size:hi*points.Cols*size], size == 8) }
 	err := parallel.For(ctx, points.Rows, piece, func(_, lo, hi int) {
 		if finite(lo, hi) {
 			return
@@ -31,19 +32,24 @@ func incompleteRows(ctx context.Context, points matrix.Dense) ([]int32, error) {
 	return slices.Concat(found...), err
 }
 
-// allFinite relies on 0·x being NaN for a NaN or an infinity, and 0 otherwise.
-func allFinite[T float32 | float64](values []T) bool {
-	var a, b, c, d T
-	for ; len(values) >= 8; values = values[8:] {
-		a += 0*values[0] + 0*values[1]
-		b += 0*values[2] + 0*values[3]
-		c += 0*values[4] + 0*values[5]
-		d += 0*values[6] + 0*values[7]
+// allFinite tests a word of floats at a time. The exponent of a NaN or an infinity
+// is all ones, and only then does adding one to it carry into the sign.
+func allFinite(values []byte, wide bool) bool {
+	exponents := uint64(0xff<<55 | 0xff<<23)
+	if wide {
+		exponents = 0x7ff << 52
 	}
-	for _, value := range values {
-		a += 0 * value
+	ones, carries := exponents&^(exponents<<1), uint64(0)
+	word := binary.LittleEndian.Uint64
+	for ; len(values) >= 32; values = values[32:] {
+		carries |= (word(values)&exponents + ones) | (word(values[8:])&exponents + ones) |
+			(word(values[16:])&exponents + ones) | (word(values[24:])&exponents + ones)
 	}
-	return a+b+c+d == 0
+	var tail [32]byte
+	for at := range (copy(tail[:], values) + 7) / 8 {
+		carries |= word(tail[8*at:])&exponents + ones
+	}
+	return carries&^exponents == 0
 }
 
 // worstColumn names the feature that is missing most often.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"knnrank/compute/dataset/npy"
 	"knnrank/compute/internal/memory"
@@ -39,42 +40,51 @@ func (j *job) readNPY(in content) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := j.arrayMatrix(a)
+	values, finite, err := j.arrayMatrix(a)
 	if err != nil {
 		return nil, err
 	}
-	t := &table{rows: values.Rows, columns: numbered(values)}
+	t := &table{rows: values.Rows, columns: numbered(values), finite: finite}
 	if len(a.Shape) > 2 {
 		t.notes = append(t.notes, fmt.Sprintf("Flattened each row of an array of shape %v.", a.Shape))
 	}
 	return t, nil
 }
 
-func (j *job) arrayMatrix(a array) (*matrix.Dense, error) {
+// arrayMatrix reads an array as points, and reports whether they are all finite.
+func (j *job) arrayMatrix(a array) (*matrix.Dense, bool, error) {
 	switch {
 	case a.Text():
-		return nil, errors.New("it holds text, not numbers; it can be given to --names or --labels")
+		return nil, false, errors.New("it holds text, not numbers; it can be given to --names or --labels")
 	case !a.Numeric():
-		return nil, a.Unreadable()
+		return nil, false, a.Unreadable()
 	case a.rows() == 0 || a.cols() == 0:
-		return nil, errNoRows
+		return nil, false, errNoRows
 	}
 	m, err := allocate(a.rows(), a.cols(), a.Wide())
-	switch {
-	case err != nil:
-		return nil, err
-	case a.Wide():
-		return m, readRows(j, a, m.F64)
+	if err != nil {
+		return nil, false, err
 	}
-	return m, readRows(j, a, m.F32)
+	var incomplete atomic.Bool
+	step := j.meter(int(m.Bytes()), 1)
+	show := func(values []byte) {
+		if step(len(values)); a.Kind == 'f' && !allFinite(values, a.Wide()) {
+			incomplete.Store(true)
+		}
+	}
+	if a.Wide() {
+		err = readRows(j, a, m.F64, show)
+	} else {
+		err = readRows(j, a, m.F32, show)
+	}
+	return m, !incomplete.Load(), err
 }
 
 // readRows reads an array in row order, whichever order it was saved in.
-func readRows[T float32 | float64](j *job, a array, into []T) error {
-	step := j.meter(a.Len()*a.Size, 1)
+func readRows[T float32 | float64](j *job, a array, into []T, show func([]byte)) error {
 	rows, cols := a.rows(), a.cols()
 	if !a.Fortran || rows == 1 || cols == 1 {
-		return readValues(j, a, into, step)
+		return readValues(j, a, into, show)
 	}
 	group := min(columnsAtOnce, max(cols/8, 1))
 	if err := memory.Check("reordering the array", 8*int64(group*rows)); err != nil {
@@ -83,7 +93,7 @@ func readRows[T float32 | float64](j *job, a array, into []T) error {
 	columns := make([]T, group*rows)
 	for first := 0; first < cols; first += group {
 		some := columns[:min(group, cols-first)*rows]
-		if err := readValues(j, a, some, step); err != nil {
+		if err := readValues(j, a, some, show); err != nil {
 			return err
 		}
 		err := parallel.For(j.ctx, rows, 4096, func(_, lo, hi int) { spread(some, rows, lo, hi, into[first:], cols) })
@@ -94,19 +104,22 @@ func readRows[T float32 | float64](j *job, a array, into []T) error {
 	return nil
 }
 
-// readValues reads the next len(into) values.
-func readValues[T npy.Number](j *job, a array, into []T, step func(n int)) error {
+// readValues reads the next len(into) values, and shows them as they arrive.
+func readValues[T npy.Number](j *job, a array, into []T, show func([]byte)) error {
 	if npy.Native[T](a.Header) {
-		return j.fill(a.body, npy.Bytes(into), step)
+		return j.fill(a.body, npy.Bytes(into), show)
 	}
-	const batch, piece = 1 << 20, 1 << 16
+	const batch, piece = 1 << 22, 1 << 16
 	raw := make([]byte, min(len(into), batch)*a.Size)
 	for len(into) > 0 {
 		n := min(len(into), batch)
-		if err := j.fill(a.body, raw[:n*a.Size], step); err != nil {
+		if err := j.fill(a.body, raw[:n*a.Size], func([]byte) {}); err != nil {
 			return err
 		}
-		err := parallel.For(j.ctx, n, piece, func(_, lo, hi int) { npy.Convert(a.Header, raw[lo*a.Size:hi*a.Size], into[lo:hi]) })
+		err := parallel.For(j.ctx, n, piece, func(_, lo, hi int) {
+			npy.Convert(a.Header, raw[lo*a.Size:hi*a.Size], into[lo:hi])
+			show(npy.Bytes(into[lo:hi]))
+		})
 		if err != nil {
 			return err
 		}
@@ -124,7 +137,8 @@ func arrayValues[T npy.Number](j *job, a array) ([]T, error) {
 		return nil, err
 	}
 	values := memory.Make[T](a.Len())
-	return values, readValues(j, a, values, j.meter(a.Len()*a.Size, 0.3))
+	step := j.meter(len(npy.Bytes(values)), 0.3)
+	return values, readValues(j, a, values, func(chunk []byte) { step(len(chunk)) })
 }
 
 // arrayTexts reads every value of an array as text.
@@ -137,7 +151,7 @@ func (j *job) arrayTexts(a array) (texts, error) {
 		return cells, err
 	}
 	raw := make([]byte, a.Len()*a.Size)
-	err := j.fill(a.body, raw, func(int) {})
+	err := j.fill(a.body, raw, func([]byte) {})
 	for ; len(raw) > 0 && err == nil; raw = raw[a.Size:] {
 		cells.buffer = a.AppendText(cells.buffer, raw[:a.Size])
 		cells.end()

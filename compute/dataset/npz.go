@@ -64,7 +64,9 @@ func (j *job) loadArrays(t *table, arrays map[string]array) error {
 		case a.rows() != t.rows:
 			c.kind = blank
 		case slices.Contains(features, c):
-			c.values, err = j.arrayMatrix(a)
+			var finite bool
+			c.values, finite, err = j.arrayMatrix(a)
+			t.finite = finite && len(features) == 1
 		case c.kind != vectors:
 			c.text, err = j.arrayTexts(a)
 		}

@@ -52,7 +52,7 @@ func (j *job) readParquet(in content) (t *table, err error) {
 	if err := j.loadLeafNumbers(file, features, leaves, step); err != nil {
 		return nil, err
 	}
-	// Other floats stay numbers too. Whole numbers may be ids, so they become text.
+	// Other floats stay numbers too. Whole numbers may be ids, so they keep every digit.
 	floats := slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool {
 		return c.values != nil || c.kind != numbers || !leaves[c].Float()
 	})
@@ -69,8 +69,10 @@ func (j *job) readParquet(in content) (t *table, err error) {
 	}
 	return t, j.each(len(others), func(_, i int) (err error) {
 		defer step(len(file.Groups))
-		text := &others[i].text
-		text.buffer, text.ends, err = leaves[others[i]].Texts()
+		c := others[i]
+		if c.integers, err = leaves[c].Integers(); err == nil && c.integers == nil {
+			c.text.buffer, c.text.ends, err = leaves[c].Texts()
+		}
 		return err
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"knnrank/compute/dataset/internal/decimal"
 )
 
 // key is a column's name as the rules see it: in lower case, and without the path
@@ -172,9 +174,11 @@ func (c *column) repeats(rows int) bool {
 
 // isRowNumbers reports whether the cells are 0, 1, 2 …, which name nothing.
 func (c *column) isRowNumbers(rows int) bool {
-	var digits []byte
 	for row := range rows {
-		if digits = strconv.AppendInt(digits[:0], int64(row), 10); c.cell(row) != string(digits) {
+		if c.integers != nil && c.integers[row] == int64(row) {
+			continue
+		}
+		if number, whole := decimal.Whole(c.cell(row)); !whole || number != row {
 			return false
 		}
 	}

@@ -20,7 +20,7 @@ func (d *Data) given(ctx context.Context, name string, role Role, o Options) (*c
 	}
 	i, noColumn := d.source.find(name)
 	if noColumn == nil {
-		if c := d.source.columns[i]; c.kind == vectors || c.values == nil && c.text.len() == 0 {
+		if c := d.source.columns[i]; c.kind == vectors || !c.loaded() {
 			return nil, fmt.Errorf("column %s does not hold one %s for each row", quote(name), role)
 		}
 		if d.Columns[i].Role == RoleUnused {

@@ -17,6 +17,7 @@ type table struct {
 	rows    int
 	columns []*column
 	arcs    *arcList // set if the rows are the points of a graph
+	finite  bool     // the reader has seen that no feature is missing
 	notes   []string // what the reader had to decide
 }
 
@@ -45,8 +46,9 @@ type column struct {
 	first, width int     // its columns in values
 	rows         []int32 // the input row of each row of values; nil if they are the same
 
-	text  texts
-	style decimal.Style // how numbers in text are written
+	integers []int64 // in place of text, where the file has typed them
+	text     texts
+	style    decimal.Style // how numbers in text are written
 }
 
 // numbered makes a column for each column of a matrix.
@@ -58,11 +60,16 @@ func numbered(values *matrix.Dense) []*column {
 	return columns
 }
 
+// loaded reports whether the reader kept the cells. It skips unused vectors.
+func (c *column) loaded() bool { return c.values != nil || c.integers != nil || c.text.len() > 0 }
+
 // cell returns a row's cell as text. An absent column has empty cells.
 func (c *column) cell(row int) string {
 	switch {
-	case c == nil || c.values == nil && c.text.len() == 0:
+	case c == nil || !c.loaded():
 		return ""
+	case c.integers != nil:
+		return strconv.FormatInt(c.integers[row], 10)
 	case c.values == nil:
 		return c.text.at(row)
 	case c.kind != vectors:

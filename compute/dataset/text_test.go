@@ -15,8 +15,9 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestTablesAsPeopleSaveThem(t *testing.T) {
-	for name, text := range map[string]string{
+// savedForms is one small table in many forms.
+func savedForms() map[string]string {
+	return map[string]string{
 		"clean":                  "a,b\n1.5,2\n-3,1234.25\n5,6\n",
 		"no header":              "1.5,2\n-3,1234.25\n5,6",
 		"CRLF and BOM":           "\ufeffa,b\r\n1.5,2\r\n-3,1234.25\r\n5,6\r\n",
@@ -31,6 +32,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"title, no header":       "Survey of March\n1.5 2\n-3 1234.25\n5 6\n",
 		"export details":         "Exported by,Ann\nRows,3\n\na,b\n1.5,2\n-3,1234.25\n5,6\n",
 		"units row":              "id,a,b\n,cm,cm\n1,1.5,2\n2,-3,1234.25\n3,5,6\n",
+		"rule under the header":  "a b\n--- ---\n1.5 2\n-3 1234.25\n5 6\n",
+		"dashes for units":       "a,b\n-,-\n1.5,2\n-3,1234.25\n5,6\n",
 		"group row":              "keys,sizes,sizes\nID,a,b\n1,1.5,2\n2,-3,1234.25\n3,5,6\n",
 		"comments and blanks":    "# one\n\na,b\n1.5,2\n  \n#9,9\n-3,1234.25\n,\n5,6\n# end\n",
 		"header in a comment":    "# made today\n# id a b\n7 1.5 2\n8 -3 1234.25\n9 5 6\n",
@@ -51,9 +54,13 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"vectors":                "n,v\n1,\"[1.5, 2]\"\n2,\"[-3.\n 1234.25]\"\n3,\"{5,6}\"\n",
 		"only vectors":           "v\n\"[1.5, 2]\"\n\"[-3, 1234.25]\"\n\"[5, 6]\"\n",
 		"lines of lists":         "[1.5, 2]\n[-3, 1234.25]\n[5, 6]\n",
-		"nested JSON":            `{"m":{"id":1},"a":1.5,"b":2}` + "\n\n" + `{"b":"1234.25","a":-3}` + "\n" + `{"a":5,"b":6,"m":{"id":NaN}}`,
+		"nested JSON":            `{"m":{"id":1},"a":1.5,"b":2}` + "\n\n" + `{"b":"1234.25","a":-3}` + "\n" + `{"m":{"id":NaN},"c":-Infinity,"t":"NaN","a":5,"b":6}`,
 		"wrapped JSON":           `{"model":"m","data":[{"index":0,"e":[1.5,2]},{"index":1,"e":[-3,1234.25]},{"index":2,"e":[5,6]}]}`,
-	} {
+	}
+}
+
+func TestTablesAsPeopleSaveThem(t *testing.T) {
+	for name, text := range savedForms() {
 		t.Run(name, func(t *testing.T) {
 			d := mustRead(t, typed(text), Options{})
 			wantPoints(t, d, 2, []float64{1.5, 2, -3, 1234.25, 5, 6})

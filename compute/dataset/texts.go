@@ -1,6 +1,10 @@
 package dataset
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"knnrank/compute/internal/memory"
+)
 
 // texts is a list of strings in one buffer, so that millions of names cost the
 // garbage collector nothing. Strings are only ever added.
@@ -23,12 +27,13 @@ func joinTexts(n int, part func(i int) texts) texts {
 	for i := range n {
 		size, count = size+len(part(i).buffer), count+len(part(i).ends)
 	}
-	all := texts{make([]byte, 0, size), make([]int, 0, count)}
+	all := texts{memory.Make[byte](size)[:0], memory.Make[int](count)[:0]}
 	for i := range n {
-		for _, end := range part(i).ends {
+		some := part(i)
+		for _, end := range some.ends {
 			all.ends = append(all.ends, len(all.buffer)+end)
 		}
-		all.buffer = append(all.buffer, part(i).buffer...)
+		all.buffer = append(all.buffer, some.buffer...)
 	}
 	return all
 }

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -97,8 +96,11 @@ func order(row []arc, meaning GraphValues) []arc {
 		}
 	}
 	slices.SortFunc(row, func(a, b arc) int {
-		if a.value != b.value {
-			return cmp.Compare(a.value, b.value)
+		switch {
+		case a.value < b.value:
+			return -1
+		case a.value > b.value:
+			return 1
 		}
 		return int(a.target - b.target)
 	})

@@ -27,11 +27,11 @@ func (s Style) Parse(text string) (value float64, ok bool) {
 	if s == Comma {
 		mark = ','
 	}
-	if value, ok := parseShort(text, mark); ok {
+	if value, ok := parseCommon(text, mark); ok {
 		return value, true
 	}
 	if s != Comma {
-		if value, ok := parseLong(text); ok {
+		if value, ok := parseAny(text); ok {
 			return value, true
 		}
 	}
@@ -47,39 +47,8 @@ func (s Style) Parse(text string) (value float64, ok bool) {
 	return s.parseFormatted(text, mark)
 }
 
-// parseShort reads up to 15 digits with no exponent. They and their power of ten
-// are both exact in a float64, so one division rounds correctly (Clinger, 1990).
-func parseShort(text string, mark byte) (float64, bool) {
-	const mostDigits = 15
-	negative := text != "" && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	if text == "" || len(text) > mostDigits {
-		return 0, false
-	}
-	whole, markAt := int64(0), -1
-	for i := range len(text) {
-		if digit := text[i] - '0'; digit <= 9 {
-			whole = whole*10 + int64(digit)
-		} else if text[i] == mark && markAt < 0 && i < len(text)-1 {
-			markAt = i
-		} else {
-			return 0, false
-		}
-	}
-	value := float64(whole)
-	if markAt >= 0 {
-		value /= math.Pow10(len(text) - 1 - markAt)
-	}
-	if negative {
-		value = -value
-	}
-	return value, true
-}
-
-// parseLong is strconv's syntax without its hexadecimal, underscores and words.
-func parseLong(text string) (float64, bool) {
+// parseAny is strconv's syntax without its hexadecimal, underscores and words.
+func parseAny(text string) (float64, bool) {
 	if text == "" || text[0] > '9' || text[len(text)-1] > '9' || len(text) > 2 && (text[1]|0x20 == 'x' || text[2]|0x20 == 'x') ||
 		strings.IndexByte(text, '_') >= 0 {
 		return 0, false
@@ -136,7 +105,7 @@ func (s Style) parseFormatted(text string, mark byte) (float64, bool) {
 	if percent {
 		number = append(number, "e-2"...)
 	}
-	return parseLong(string(number))
+	return parseAny(string(number))
 }
 
 // appendGroups moves the digits before the decimal mark from text to number.
@@ -172,8 +141,11 @@ func Whole(text string) (int, bool) {
 	if text == "" || len(text) > mostDigits || digits(text) < len(text) || text[0] == '0' && len(text) > 1 {
 		return 0, false
 	}
-	value, err := strconv.Atoi(text)
-	return value, err == nil
+	value := 0
+	for i := range len(text) {
+		value = value*10 + int(text[i]-'0')
+	}
+	return value, true
 }
 
 // Append writes the shortest text that reads back as value, whole numbers

@@ -3,7 +3,12 @@
 // core, and it takes padding and stray quotes as people leave them.
 package delimited
 
-import "strings"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unsafe"
+)
 
 // Spaces as a separator means any run of spaces and tabs.
 const Spaces = ' '
@@ -26,14 +31,18 @@ func Newline(text string) byte {
 // A record is a line, or several if a quoted cell holds line ends.
 func (d Dialect) Record(text string, at int) (record string, next int) {
 	end := d.lineEnd(text, at)
-	for from := at; d.Separator != Spaces; {
+	for from := at; d.Separator != Spaces && from < end; {
 		open := strings.IndexByte(text[from:end], '"')
 		if open < 0 {
 			break
 		}
 		open += from
 		from = open + 1
-		if before := strings.TrimRight(text[at:open], " "); before != "" && before[len(before)-1] != d.Separator {
+		before := open
+		for before > at && padding(text[before-1]) && text[before-1] != d.Separator {
+			before--
+		}
+		if before > at && text[before-1] != d.Separator {
 			continue
 		}
 		if _, after, ok := d.quoted(text, open); ok {
@@ -94,12 +103,12 @@ func (d Dialect) Split(cells []string, record string) []string {
 		quoted := false
 		if at < len(record) && record[at] == '"' {
 			cell, at, quoted = d.quoted(record, start)
-			cell, at = strings.ReplaceAll(cell, `""`, `"`), max(at, start)
+			if at = max(at, start); strings.IndexByte(cell, '"') >= 0 {
+				cell = strings.ReplaceAll(cell, `""`, `"`)
+			}
 		}
 		if !quoted {
-			for at < len(record) && record[at] != separator && (separator != Spaces || !padding(record[at])) {
-				at++
-			}
+			at = d.cellEnd(record, at)
 			cell = record[start:at]
 		}
 		for cell != "" && padding(cell[len(cell)-1]) {
@@ -112,6 +121,29 @@ func (d Dialect) Split(cells []string, record string) []string {
 			return cells
 		}
 	}
+}
+
+// cellEnd finds the next separator, eight bytes at a time. Cells are too short
+// for strings.IndexByte to repay its call.
+func (d Dialect) cellEnd(record string, at int) int {
+	const ones = 0x0101010101010101
+	// Subtracting sets the top bit of the first byte that is below the bound.
+	flip, bound := uint64(d.Separator)*ones, uint64(ones)
+	if d.Separator == Spaces {
+		flip, bound = 0, (Spaces+1)*ones
+	}
+	bytes := unsafe.Slice(unsafe.StringData(record), len(record))
+	for ; at+8 <= len(bytes); at += 8 {
+		word := binary.LittleEndian.Uint64(bytes[at:]) ^ flip
+		if found := (word - bound) &^ word & (0x80 * ones); found != 0 {
+			at += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
+	for at < len(record) && !d.divides(record[at]) {
+		at++
+	}
+	return at
 }
 
 // Empty reports whether a record has nothing but separators, padding and quotes.

@@ -52,12 +52,12 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 		f.Groups = append(f.Groups, Group{f.Rows, int(group.NumRows)})
 		f.Rows += int(group.NumRows)
 	}
-	f.addLeaves(opened.Root())
+	f.addLeaves(opened.Root(), opened.Metadata().Schema)
 	buffered := bufio.NewReaderSize(nil, 256)
 	for _, leaf := range f.Leaves {
 		for _, group := range opened.Metadata().RowGroups {
 			chunk := &group.Columns[leaf.column.Index()].MetaData
-			if chunk.NumValues < group.NumRows {
+			if chunk.NumValues < group.NumRows || !leaf.Repeated() && chunk.NumValues != group.NumRows {
 				return nil, ErrDamaged
 			}
 			if err := leaf.checkPages(r, buffered, chunk); err != nil {
@@ -70,13 +70,16 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 
 func damaged(err error) error { return fmt.Errorf("%w (%w)", ErrDamaged, err) }
 
-func (f *File) addLeaves(c *parquet.Column) {
+// addLeaves walks the columns beside the schema, and returns the schema's rest.
+func (f *File) addLeaves(c *parquet.Column, schema []format.SchemaElement) []format.SchemaElement {
 	if c.Leaf() {
-		f.Leaves = append(f.Leaves, newLeaf(f, c))
+		f.Leaves = append(f.Leaves, newLeaf(f, c, &schema[0]))
 	}
+	schema = schema[1:]
 	for _, child := range c.Columns() {
-		f.addLeaves(child)
+		schema = f.addLeaves(child, schema)
 	}
+	return schema
 }
 
 // soundFooter walks the footer without keeping any of it, which proves that every

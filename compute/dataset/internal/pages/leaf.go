@@ -2,17 +2,11 @@ package pages
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"math/big"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
-
-	"knnrank/compute/internal/memory"
 )
 
 // Leaf is a column of plain values, or of lists of them.
@@ -25,9 +19,12 @@ type Leaf struct {
 	logical format.LogicalTypeValue // nil if the values are just what they are stored as
 }
 
-func newLeaf(f *File, c *parquet.Column) *Leaf {
+func newLeaf(f *File, c *parquet.Column, element *format.SchemaElement) *Leaf {
 	l := &Leaf{file: f, column: c, kind: c.Type().Kind()}
-	if logical := c.Type().LogicalType(); logical != nil {
+	// The library's type knows the annotations of older files, but not float16.
+	if half, ok := element.LogicalType.Value.(*format.Float16Type); ok {
+		l.logical = half
+	} else if logical := c.Type().LogicalType(); logical != nil {
 		l.logical = logical.Value
 	}
 	return l
@@ -148,94 +145,4 @@ func (l *Leaf) Lengths() (map[int]int, error) {
 		}
 	}
 	return counted, nil
-}
-
-// Texts returns a plain column as text: the cells end to end, and where each ends.
-func (l *Leaf) Texts() (text []byte, ends []int, err error) {
-	ends = make([]int, 0, l.file.Rows)
-	values := make([]parquet.Value, 256)
-	for group := range l.file.Groups {
-		err := l.eachPage(group, func(page parquet.Page) error {
-			for reader := page.Values(); ; {
-				n, err := reader.ReadValues(values)
-				room := cap(text)
-				for _, value := range values[:n] {
-					text = l.appendText(text, value)
-					ends = append(ends, len(text))
-				}
-				switch {
-				case err == io.EOF:
-					return nil
-				case err != nil || n == 0:
-					return ErrDamaged
-				case cap(text) > room: // a dictionary can stand for far more text than the file holds
-					if err := memory.Check("a text column", 2*int64(cap(text))); err != nil {
-						return err
-					}
-				}
-			}
-		})
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	if len(ends) != l.file.Rows {
-		return nil, nil, ErrDamaged
-	}
-	return text, ends, nil
-}
-
-func (l *Leaf) appendText(text []byte, value parquet.Value) []byte {
-	if value.IsNull() {
-		return text
-	}
-	switch logical := l.logical.(type) {
-	case *format.DateType:
-		return time.Unix(0, 0).UTC().AddDate(0, 0, int(value.Int32())).AppendFormat(text, time.DateOnly)
-	case *format.TimestampType:
-		unit := logical.Unit.Value.Duration()
-		perSecond := int64(time.Second / unit)
-		return time.Unix(value.Int64()/perSecond, value.Int64()%perSecond*int64(unit)).UTC().AppendFormat(text, time.DateTime+".999999999")
-	case *format.DecimalType:
-		return append(text, decimalText(value, logical.Scale)...)
-	case *format.UUIDType:
-		id := value.ByteArray()
-		return fmt.Appendf(text, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
-	}
-	switch {
-	case l.kind == parquet.ByteArray || l.kind == parquet.FixedLenByteArray:
-		return append(text, value.ByteArray()...)
-	case l.Boolean() && value.Boolean():
-		return append(text, "True"...)
-	case l.Boolean():
-		return append(text, "False"...)
-	case l.kind == parquet.Int32 && l.unsigned():
-		return strconv.AppendUint(text, uint64(value.Uint32()), 10)
-	case l.kind == parquet.Int32:
-		return strconv.AppendInt(text, int64(value.Int32()), 10)
-	case l.kind == parquet.Int64 && l.unsigned():
-		return strconv.AppendUint(text, value.Uint64(), 10)
-	case l.kind == parquet.Int64:
-		return strconv.AppendInt(text, value.Int64(), 10)
-	}
-	return append(text, value.String()...)
-}
-
-// decimalText writes a scaled integer, which may be big-endian bytes, exactly.
-func decimalText(value parquet.Value, scale int32) string {
-	const mostDigits = 76
-	whole := new(big.Int)
-	switch value.Kind() {
-	case parquet.Int32:
-		whole.SetInt64(int64(value.Int32()))
-	case parquet.Int64:
-		whole.SetInt64(value.Int64())
-	default:
-		raw := value.ByteArray()
-		if whole.SetBytes(raw); len(raw) > 0 && raw[0] >= 0x80 {
-			whole.Sub(whole, new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))))
-		}
-	}
-	places := min(max(int64(scale), 0), mostDigits)
-	return new(big.Rat).SetFrac(whole, new(big.Int).Exp(big.NewInt(10), big.NewInt(places), nil)).FloatString(int(places))
 }

@@ -21,33 +21,19 @@ func (e LengthError) Error() string { return fmt.Sprintf("row %d has %d values",
 // Numbers loads one row group of a leaf, whose rows hold width values each. A null
 // value or list becomes NaN.
 func Numbers[T float32 | float64](l *Leaf, group int, into []T, width int) error {
-	var dictionary, scratch []T
+	var scratch []T
+	reader := numberReader[T]{leaf: l}
 	rows := rowFiller[T]{into: into, width: width, firstRow: l.file.Groups[group].First}
 	err := l.eachPage(group, func(page parquet.Page) error {
-		if page.Dictionary() != nil && dictionary == nil {
-			entries := page.Dictionary().Page()
-			dictionary = make([]T, entries.NumValues())
-			convert(l, entries, dictionary)
-		}
-		decode := func(values []T) {
-			if page.Dictionary() == nil {
-				convert(l, page, values)
-				return
-			}
-			data := page.Data()
-			for i, entry := range data.Int32()[:len(values)] {
-				values[i] = dictionary[entry]
-			}
-		}
 		present := int(page.NumValues() - page.NumNulls())
 		if page.NumNulls() == 0 {
 			if room := rows.takeRegular(present, page.RepetitionLevels()); room != nil {
-				decode(room)
+				reader.decode(page, room)
 				return nil
 			}
 		}
 		scratch = slices.Grow(scratch[:0], present)[:present]
-		decode(scratch)
+		reader.decode(page, scratch)
 		return rows.add(scratch, page.RepetitionLevels(), page.DefinitionLevels(), byte(l.column.MaxDefinitionLevel()))
 	})
 	if err == nil {
@@ -59,8 +45,31 @@ func Numbers[T float32 | float64](l *Leaf, group int, into []T, width int) error
 	return err
 }
 
+// numberReader decodes the pages of one row group, which share a dictionary.
+type numberReader[T npy.Number] struct {
+	leaf       *Leaf
+	dictionary []T
+}
+
+// decode fills into with a page's values, nulls aside.
+func (r *numberReader[T]) decode(page parquet.Page, into []T) {
+	if page.Dictionary() == nil {
+		convert(r.leaf, page, into)
+		return
+	}
+	if r.dictionary == nil {
+		entries := page.Dictionary().Page()
+		r.dictionary = make([]T, entries.NumValues())
+		convert(r.leaf, entries, r.dictionary)
+	}
+	dictionary, data := r.dictionary, page.Data()
+	for i, entry := range data.Int32()[:len(into)] {
+		into[i] = dictionary[entry]
+	}
+}
+
 // convert decodes the values of a page that has no dictionary.
-func convert[T float32 | float64](l *Leaf, page parquet.Page, into []T) {
+func convert[T npy.Number](l *Leaf, page parquet.Page, into []T) {
 	data := page.Data()
 	raw, _ := data.Data()
 	if scaled, ok := l.logical.(*format.DecimalType); ok {
