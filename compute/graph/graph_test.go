@@ -165,7 +165,7 @@ func TestPerplexityRowsSumToOneAtTheWantedEntropy(t *testing.T) {
 
 func TestPerplexityWeightsFallExponentially(t *testing.T) {
 	g := testgraph.Must(build(matrix.Sparse{Start: []int{0, 3, 3, 3, 3}, Index: []int32{1, 2, 3}, Value: []float64{5, 6, 8}}, None, Kernel{Perplexity: 2}))
-	if one, three := g.Weight(0, 2)/g.Weight(0, 1), g.Weight(0, 3)/g.Weight(0, 1); math.Abs(math.Pow(one, 3)-three) > 1e-14 || one >= 1 {
+	if one, three := g.Weight(0, 2)/g.Weight(0, 1), g.Weight(0, 3)/g.Weight(0, 1); math.Abs(one*one*one-three) > 1e-14 || one >= 1 {
 		t.Errorf("a gap of 1 gives %v, and one of 3 gives %v", one, three)
 	}
 }

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"slices"
 
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
@@ -44,6 +45,25 @@ func (m Numbering) ByPoint(values []float64) []float64 {
 
 func (m Numbering) bytes() int64 { return 8 * int64(len(m.point)) }
 
+// gatherRows copies the rows of the given points end to end. They lie anywhere
+// in memory, so it first copies a few values of each in a batch: that loop is
+// short enough for its cache misses to overlap.
+func gatherRows[T any](to, from []T, start []int, points []int32) {
+	for batch := range slices.Chunk(points, 64) {
+		at := 0
+		for _, point := range batch {
+			if row := from[start[point]:start[point+1]]; len(row) > 0 {
+				middle, last := len(row)/2, len(row)-1
+				to[at], to[at+middle], to[at+last] = row[0], row[middle], row[last]
+				at += len(row)
+			}
+		}
+		for _, point := range batch {
+			to = to[copy(to, from[start[point]:start[point+1]]):]
+		}
+	}
+}
+
 // renumber returns the lists, without their values, in breadth-first order.
 func renumber(ctx context.Context, lists matrix.Sparse) (Numbering, matrix.Sparse, error) {
 	n := lists.Len()
@@ -66,16 +86,14 @@ func renumber(ctx context.Context, lists matrix.Sparse) (Numbering, matrix.Spars
 		for ; done == len(m.point); root++ {
 			visit(root)
 		}
-		// Copying a batch of rows before reading them lets their cache misses overlap.
 		batch, from := m.point[done:min(len(m.point), done+256)], len(placed.Index)
 		for _, point := range batch {
 			m.place[point] = int32(done)
 			done++
 			placed.Start = append(placed.Start, placed.Start[done-1]+lists.Start[point+1]-lists.Start[point])
 		}
-		for _, point := range batch {
-			placed.Index = append(placed.Index, lists.Index[lists.Start[point]:lists.Start[point+1]]...)
-		}
+		placed.Index = placed.Index[:placed.Start[done]]
+		gatherRows(placed.Index[from:], lists.Index, lists.Start, batch)
 		for _, point := range placed.Index[from:] {
 			visit(point)
 		}

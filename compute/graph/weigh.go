@@ -34,11 +34,12 @@ func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 	rowsPerPiece := max(8192*p.lists.Len()/len(weights), 1)
 	err := parallel.For(ctx, p.lists.Len(), rowsPerPiece, func(_, lo, hi int) {
 		bySlot := weights[1:]
-		for place := lo; place < hi; place++ {
-			_, values := p.lists.Row(int(p.numbering.Point(int32(place))))
-			copy(bySlot[p.start[place]:], values)
-		}
 		piece := bySlot[p.start[lo]:p.start[hi]]
+		if points := p.numbering.point; points != nil {
+			gatherRows(piece, p.lists.Value, p.lists.Start, points[lo:hi])
+		} else {
+			copy(piece, p.lists.Value[p.start[lo]:])
+		}
 		switch {
 		case k.Perplexity > 0:
 			for place := lo; place < hi; place++ {
