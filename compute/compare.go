@@ -35,6 +35,9 @@ func (r *Request) Compare(result *Result) (*Comparison, error) {
 		}}.get(r)
 }
 
+// MostSteps is the length of the convergence curves.
+const MostSteps = 60
+
 // Series gives the convergence curves of a result's graph. They serve every α.
 func (r *Request) Series(result *Result) (*rank.Series, error) {
 	return r.series(result.Graph, result.From, result.Settings.From)
@@ -42,7 +45,7 @@ func (r *Request) Series(result *Result) (*rank.Series, error) {
 
 // series is shorter on a large graph, where each step is two passes over millions of edges.
 func (r *Request) series(g *graph.Graph, from []int32, fromList string) (*rank.Series, error) {
-	steps := 60
+	steps := MostSteps
 	if g.Len() > 20_000 {
 		steps = 20
 	}

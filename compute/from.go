@@ -12,25 +12,14 @@ import (
 
 type fromKey string
 
-// sources resolves a list of rows and names to points. A whole number is a row
-// if there is such a row; anything else is every point of that name or id.
 func (r *Request) sources(data *dataset.Data, list string) ([]int32, error) {
 	if list == "" {
 		return nil, nil
 	}
 	points, err := step[[]int32]{stage: StageLoad, parent: cache.Identity(data), own: fromKey(list),
 		run: func(context.Context, *cache.Progress) (*[]int32, error) {
-			var points []int32
-			for _, item := range SplitList(list) {
-				found, err := pointsCalled(data, item)
-				if err != nil {
-					return nil, err
-				}
-				points = append(points, found...)
-			}
-			slices.Sort(points)
-			points = slices.Compact(points)
-			return &points, nil
+			points, err := ResolveFrom(data, list)
+			return &points, err
 		}}.get(r)
 	if err != nil {
 		return nil, err
@@ -38,11 +27,26 @@ func (r *Request) sources(data *dataset.Data, list string) ([]int32, error) {
 	return *points, nil
 }
 
-func pointsCalled(data *dataset.Data, item string) (points []int32, err error) {
+// ResolveFrom turns a list of rows and names into points, ascending.
+func ResolveFrom(data *dataset.Data, list string) (points []int32, err error) {
+	for _, item := range SplitList(list) {
+		found, err := PointsCalled(data, item)
+		if err != nil {
+			return nil, err
+		}
+		points = append(points, found...)
+	}
+	slices.Sort(points)
+	return slices.Compact(points), nil
+}
+
+// PointsCalled takes a whole number for a row, if there is such a row, and
+// anything else for every point of that name or id.
+func PointsCalled(data *dataset.Data, item string) (points []int32, err error) {
 	if row, err := strconv.Atoi(item); err == nil && row >= 0 && row < data.InputRows {
 		point, kept := data.Point(row)
 		if !kept {
-			return nil, usagef("from: row %d was left out for a missing value", row)
+			return nil, usagef("row %d was left out for a missing value", row)
 		}
 		return []int32{int32(point)}, nil
 	}
@@ -52,7 +56,7 @@ func pointsCalled(data *dataset.Data, item string) (points []int32, err error) {
 		}
 	}
 	if points == nil {
-		return nil, usagef("from: %q is no name in %s, and no row from 0 to %d", item, data.Name, data.InputRows-1)
+		return nil, usagef("%q is no name in %s, and no row from 0 to %d", item, data.Name, data.InputRows-1)
 	}
 	return points, nil
 }

@@ -32,7 +32,7 @@ func (r *Request) GraphFile(s Settings) (export.GraphFile, *Neighbours, error) {
 func (r *Request) DistancesFile(n *Neighbours, s Settings) (file export.GraphFile, err error) {
 	file = fileOver(n.Data)
 	file.Arcs, file.Values, file.Metric, file.Directed = *n.Lists, dataset.Squared, n.MetricName(s), true
-	file.Sigma, err = r.autoSigma(n, s.Seed)
+	file.Sigma, err = r.AutoSigma(n.Data, s)
 	return file, err
 }
 

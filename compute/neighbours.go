@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"knnrank/compute/dataset"
 	"knnrank/compute/internal/cache"
@@ -172,45 +171,6 @@ func (r *Request) importLists(n *Neighbours, s Settings) (err error) {
 			return &search{n.Data.Graph.Arcs, Imported, func(int) float64 { return math.NaN() }}, nil
 		}}.get(r)
 	return err
-}
-
-type autoSigmaKey struct{ seed uint64 }
-
-// autoSigma is the median distance over all pairs. An imported graph has only
-// its own arcs to go by, unless the file carries the σ of its points.
-func (r *Request) autoSigma(n *Neighbours, seed uint64) (float64, error) {
-	find := step[float64]{stage: StageWeights, own: autoSigmaKey{seed}, tier: cache.Dear}
-	switch imported := n.Data.Graph; {
-	case imported == nil:
-		find.parent = cache.Identity(n.space)
-		find.run = func(ctx context.Context, _ *cache.Progress) (*float64, error) {
-			sigma, err := n.space.MedianDistance(ctx, seed)
-			return &sigma, err
-		}
-	case imported.Sigma > 0:
-		return imported.Sigma, nil
-	default:
-		find.parent = cache.Identity(n.search)
-		find.run = func(context.Context, *cache.Progress) (*float64, error) {
-			sigma := math.Sqrt(nonzeroMedian(imported.Arcs.Value))
-			return &sigma, nil
-		}
-	}
-	sigma, err := find.get(r)
-	if err != nil {
-		return 0, err
-	}
-	return *sigma, nil
-}
-
-// nonzeroMedian is the median of the positive values, or 1 if there is none.
-func nonzeroMedian(values []float64) float64 {
-	nonzero := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !(v > 0) })
-	if len(nonzero) == 0 {
-		return 1
-	}
-	slices.Sort(nonzero)
-	return nonzero[len(nonzero)/2]/2 + nonzero[(len(nonzero)-1)/2]/2
 }
 
 // labels is each point's label, or nil if the data has none.

@@ -64,12 +64,17 @@ func toggle(name, help string, field func(*Settings) *bool) Option {
 	return Option{
 		Name: name, Help: help,
 		Get: func(s Settings) string { return strconv.FormatBool(*field(&s)) },
-		Set: func(s *Settings, value string) error {
-			state, err := OneOf(name, value, "on", "off", "true", "false")
-			*field(s) = state == "on" || state == "true"
+		Set: func(s *Settings, value string) (err error) {
+			*field(s), err = ParseSwitch(name, value)
 			return err
 		},
 	}
+}
+
+// ParseSwitch reads the value of a setting that is on or off.
+func ParseSwitch(name, value string) (on bool, err error) {
+	state, err := OneOf(name, value, "on", "off", "true", "false")
+	return state == "on" || state == "true", err
 }
 
 func reading(option Option) Option {

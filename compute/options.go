@@ -42,6 +42,8 @@ func OptionName(name string) string {
 		return "standardize"
 	case "colour":
 		return "color"
+	case "color-by":
+		return "colour-by"
 	}
 	return name
 }

@@ -84,6 +84,7 @@ func Defaults() Settings {
 // sense for the old ones.
 func (s Settings) WithSource(source Source) Settings {
 	s.Source, s.Sigma, s.From, s.Neighbours = source, 0, "", ""
+	s.Metric, s.Standardize, s.DuplicateWithin = knn.Euclidean, false, 0
 	if s.layoutColumns() != nil {
 		s.Layout = ""
 	}
@@ -146,6 +147,13 @@ func (s Settings) ForMap() Settings {
 	placing := s.ForInput()
 	placing.Seed, placing.Metric, placing.Method, placing.Neighbours, placing.Layout = s.Seed, s.Metric, s.Method, s.Neighbours, s.Layout
 	return placing
+}
+
+// ForSearch clears the settings that the neighbour lists do not depend on.
+func (s Settings) ForSearch() Settings {
+	search := s.ForMap()
+	search.K = s.K
+	return search
 }
 
 func (s Settings) layoutColumns() []string {

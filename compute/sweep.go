@@ -15,10 +15,11 @@ import (
 // Sweep is the agreement at many settings around the current ones. "Scale"
 // stands for σ, or for the perplexity under that kernel.
 type Sweep struct {
+	Kernel  Kernel
 	Current Cell // the settings that it is centred on
 
 	OverK, OverScale, OverAlpha []Cell
-	// Grid has a row for each cell of OverScale and a column for each of OverK.
+	// Grid has a row for each of some scales, rising, and a column for each cell of OverK.
 	Grid []Cell
 }
 
@@ -42,16 +43,15 @@ type Outcome struct {
 // SweepOverlap is the m of a sweep's top-m overlap, where there are that many points.
 const SweepOverlap = 10
 
-// Adopt returns the settings of a cell of the sweep around result.
-func (c Cell) Adopt(result *Result) Settings {
-	s := result.Settings
-	if s.Alpha = c.Alpha; !result.HasDistances() {
+// Adopt puts a cell's values into settings. swept is the graph that the sweep is centred on.
+func (c Cell) Adopt(s Settings, swept *Weights) Settings {
+	if s.Alpha = c.Alpha; !swept.HasDistances() {
 		return s
 	}
 	switch s.K = c.K; {
 	case s.Kernel == Perplexity:
 		s.Perplexity = c.Scale
-	case c.Scale == result.AutoSigma:
+	case c.Scale == swept.AutoSigma:
 		s.Sigma = 0
 	default:
 		s.Sigma = c.Scale
@@ -71,8 +71,8 @@ func (r *Request) Sweep(result *Result) (*Sweep, error) {
 	}
 	// The grid goes a column at a time, so that each k is symmetrised once.
 	for column := range sweep.OverK {
-		for row := range sweep.OverScale {
-			cells = append(cells, &sweep.Grid[row*len(sweep.OverK)+column])
+		for at := column; at < len(sweep.Grid); at += len(sweep.OverK) {
+			cells = append(cells, &sweep.Grid[at])
 		}
 	}
 
@@ -81,7 +81,7 @@ func (r *Request) Sweep(result *Result) (*Sweep, error) {
 		progress.Publish(sweep.clone())
 		progress.Report(float64(done) / float64(len(cells)))
 		var err error
-		if cell.Outcome, err = inner.outcome(result, cell.Adopt(result)); err != nil {
+		if cell.Outcome, err = inner.outcome(result, cell.Adopt(result.Settings, result.Weights)); err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +89,7 @@ func (r *Request) Sweep(result *Result) (*Sweep, error) {
 }
 
 func (s *Sweep) clone() *Sweep {
-	return &Sweep{s.Current, slices.Clone(s.OverK), slices.Clone(s.OverScale), slices.Clone(s.OverAlpha), slices.Clone(s.Grid)}
+	return &Sweep{s.Kernel, s.Current, slices.Clone(s.OverK), slices.Clone(s.OverScale), slices.Clone(s.OverAlpha), slices.Clone(s.Grid)}
 }
 
 func planSweep(result *Result) *Sweep {
@@ -98,12 +98,15 @@ func planSweep(result *Result) *Sweep {
 	if result.HasDistances() {
 		ks, scales = sweptKs(result), sweptScales(result)
 	}
-	sweep := &Sweep{Current: now}
+	sweep := &Sweep{Kernel: result.KernelName(), Current: now}
 	for _, k := range ks {
 		sweep.OverK = append(sweep.OverK, Cell{K: k, Scale: now.Scale, Alpha: now.Alpha})
 	}
-	for _, scale := range scales {
+	for i, scale := range scales {
 		sweep.OverScale = append(sweep.OverScale, Cell{K: now.K, Scale: scale, Alpha: now.Alpha})
+		if i%2 == 1 {
+			continue
+		}
 		for _, k := range ks {
 			sweep.Grid = append(sweep.Grid, Cell{K: k, Scale: scale, Alpha: now.Alpha})
 		}
@@ -125,14 +128,14 @@ func sweptKs(result *Result) []int {
 	return slices.DeleteFunc(ks, func(k int) bool { return k > most })
 }
 
-// sweptScales runs from 2·σ down to σ/32, since above automatic σ little changes.
+// sweptScales runs from σ/64 to 2σ, since above automatic σ little changes.
 func sweptScales(result *Result) []float64 {
 	if result.Kernel.Perplexity > 0 {
-		return slices.DeleteFunc([]float64{1, 1.5, 2, 3, 5, 8, 12, 20, 32}, func(u float64) bool { return u > float64(result.MaxK) })
+		return slices.DeleteFunc([]float64{1, 1.2, 1.5, 1.7, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 16, 20}, func(u float64) bool { return u > float64(result.MaxK) })
 	}
 	var scales []float64
-	for _, octaves := range []float64{-5, -4.5, -4, -3.5, -3, -2.5, -2, -1, 0, 1} {
-		scales = append(scales, result.AutoSigma*math.Exp2(octaves))
+	for octaves := -6.0; octaves <= 1; octaves += 0.5 {
+		scales = append(scales, SigmaAt(result.AutoSigma, octaves))
 	}
 	return scales
 }
@@ -173,4 +176,17 @@ func (o *Outcome) measure(result *Result) {
 			}
 		}
 	}
+}
+
+// NearestCell is the cell of the grid that is closest to the current settings, by ratio.
+func (s *Sweep) NearestCell() (nearest int) {
+	away := func(c Cell) float64 {
+		return math.Abs(math.Log(float64(c.K)/float64(s.Current.K))) + math.Abs(math.Log(c.Scale/s.Current.Scale))
+	}
+	for at, cell := range s.Grid {
+		if away(cell) < away(s.Grid[nearest]) {
+			nearest = at
+		}
+	}
+	return nearest
 }

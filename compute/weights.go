@@ -77,7 +77,7 @@ func (r *Request) chooseKernel(w *Weights, s Settings) (err error) {
 			return usagef("perplexity %g is above k = %d: it must lie between 1 and k", s.Perplexity, w.K)
 		}
 	default:
-		w.AutoSigma, err = r.autoSigma(w.Neighbours, s.Seed)
+		w.AutoSigma, err = r.AutoSigma(w.Data, s)
 		if w.Kernel.Sigma = s.Sigma; s.Sigma == 0 {
 			w.Kernel.Sigma = w.AutoSigma
 		}

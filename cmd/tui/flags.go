@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"knnrank/compute"
+	"knnrank/model"
+	"knnrank/themes"
 )
 
 // flags is the flags that every command takes.
@@ -15,29 +18,30 @@ type flags struct {
 	timings bool
 }
 
-// settingFlag records a setting's text, to be applied once all are known.
-type settingFlag struct {
-	option compute.Option
-	given  map[string]string
+// recordedFlag keeps a flag's text, to be applied once all are known.
+type recordedFlag struct {
+	name, argument, initial string
+	given                   map[string]string
 }
 
-func (f settingFlag) Set(value string) error {
-	f.given[f.option.Name] = value
+func (f recordedFlag) Set(value string) error {
+	f.given[f.name] = value
 	return nil
 }
 
-func (f settingFlag) String() string {
-	if value := f.option.Get(compute.Defaults()); value != "false" {
-		return value
-	}
-	return ""
-}
+func (f recordedFlag) String() string { return f.initial }
+func (f recordedFlag) Type() string   { return cmp.Or(f.argument, "bool") }
 
-func (f settingFlag) Type() string {
-	if f.option.Argument == "" {
-		return "bool"
+func (f recordedFlag) addTo(command *cobra.Command, set *pflag.FlagSet, help string, choices []string) {
+	short := ""
+	if len(f.name) == 1 {
+		short = f.name
 	}
-	return f.option.Argument
+	flag := set.VarPF(f, f.name, short, help)
+	if f.argument == "" {
+		flag.NoOptDefVal, flag.DefValue = "true", ""
+	}
+	offerChoices(command, flag, choices)
 }
 
 func (f *flags) register(root *cobra.Command) {
@@ -46,18 +50,39 @@ func (f *flags) register(root *cobra.Command) {
 		return pflag.NormalizedName(compute.OptionName(name))
 	})
 	set := root.PersistentFlags()
-	for _, option := range compute.Options() {
-		short := ""
-		if len(option.Name) == 1 {
-			short = option.Name
+	for _, o := range compute.Options() {
+		recordedFlag{o.Name, o.Argument, o.Get(compute.Defaults()), f.given}.addTo(root, set, o.Help, o.Choices)
+	}
+	for _, o := range themes.Options() {
+		flag := recordedFlag{name: o.Name, given: f.given}
+		if o.Choices != nil {
+			flag.argument = "NAME"
 		}
-		flag := set.VarPF(settingFlag{option, f.given}, option.Name, short, option.Help)
-		if option.Argument == "" {
-			flag.NoOptDefVal = "true"
-		}
-		offerChoices(root, flag, option.Choices)
+		flag.addTo(root, set, o.Help, o.Choices)
 	}
 	set.BoolVar(&f.timings, "timings", false, "end standard error with the seconds each stage took, as JSON")
+}
+
+// addViewFlags returns the map that the values given will be in.
+func addViewFlags(command *cobra.Command) map[string]string {
+	given := map[string]string{}
+	for _, o := range model.ViewOptions() {
+		recordedFlag{name: o.Name, argument: o.Argument, given: given}.addTo(command, command.Flags(), o.Help, o.Choices)
+	}
+	return given
+}
+
+// look applies the flags to what suits a terminal.
+func (f *flags) look(terminal themes.Environment) (themes.Look, error) {
+	look := terminal.Look()
+	for _, option := range themes.Options() {
+		if value, given := f.given[option.Name]; given {
+			if err := option.Set(&look, value); err != nil {
+				return look, err
+			}
+		}
+	}
+	return look, nil
 }
 
 // offerChoices puts a flag's values into its help and its shell completion.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"knnrank/compute"
+	"knnrank/themes"
 )
 
 // version is set by a release build.
@@ -19,6 +20,7 @@ type app struct {
 	pipeline *compute.Pipeline
 	flags    flags
 	settings compute.Settings
+	look     themes.Look
 	// started is set once the command line has been understood: an error before that is bad usage.
 	started bool
 }
@@ -29,7 +31,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("knnrank {{.Version}}\n")
 	a.flags.register(root)
-	root.AddCommand(a.rankCommand(), a.graphCommand(), a.trialsCommand())
+	root.AddCommand(a.lessonCommand(), a.rankCommand(), a.graphCommand(), a.trialsCommand(), a.snapshotCommand())
 	return root
 }
 
@@ -38,6 +40,9 @@ func (a *app) action(body func(*cobra.Command) error) func(*cobra.Command, []str
 	return func(command *cobra.Command, args []string) (err error) {
 		a.started = true
 		if a.settings, err = a.flags.settings(args); err != nil {
+			return err
+		}
+		if a.look, err = a.flags.look(os.Environ()); err != nil {
 			return err
 		}
 		return body(command)

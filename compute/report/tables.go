@@ -3,6 +3,7 @@ package report
 
 import (
 	"math"
+	"sort"
 
 	"knnrank/compute"
 	"knnrank/compute/export"
@@ -76,26 +77,12 @@ func appendScores(line *export.Line, result *compute.Result, health *compute.Hea
 	}
 }
 
-// NeighbourLists is a line for each neighbour of the given points, or of all if points is nil.
-func NeighbourLists(result *compute.Result, points []int32) export.Table {
+// NeighbourLists is a line for each neighbour of each point.
+func NeighbourLists(result *compute.Result) export.Table {
 	data, lists := result.Data, result.Lists
-	var owner []int32                // of each line
-	first := make([]int, data.Len()) // line of each point
-	add := func(point int32) {
-		first[point] = len(owner)
-		for range lists.Start[point+1] - lists.Start[point] {
-			owner = append(owner, point)
-		}
-	}
-	for point := 0; points == nil && point < data.Len(); point++ {
-		add(int32(point))
-	}
-	for _, point := range points {
-		add(point)
-	}
 	return export.Table{
 		Header: []string{"row", "id", "name", "rank", "neighbour_row", "neighbour_id", "neighbour_name", "distance", "weight"},
-		Rows:   len(owner),
+		Rows:   len(lists.Index),
 		AppendRow: func(at int, line *export.Line) {
 			identify := func(point int32) {
 				row := data.Row(int(point))
@@ -103,8 +90,8 @@ func NeighbourLists(result *compute.Result, points []int32) export.Table {
 				line.Text(data.ID(row))
 				line.Text(data.RowName(row))
 			}
-			point := owner[at]
-			nth := at - first[point]
+			point := int32(sort.SearchInts(lists.Start, at+1) - 1)
+			nth := at - lists.Start[point]
 			index, squared := lists.Row(int(point))
 			identify(point)
 			line.Int(nth + 1)

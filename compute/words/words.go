@@ -68,6 +68,12 @@ func Short(x float64, digits int) string {
 	return mantissa
 }
 
+// Rounded is the number that Number writes.
+func Rounded(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	return x
+}
+
 // Printable makes text safe to show on one line: nothing in it can move the
 // cursor, start a control sequence or reverse the text around it.
 func Printable(text string) string {

@@ -35,6 +35,7 @@ func For(ctx context.Context, n, chunk int, body func(worker, lo, hi int)) error
 				return
 			}
 			body(worker, lo, min(lo+chunk, n))
+			runtime.Gosched() // with every core busy, a key would otherwise wait to be read
 		}
 	}
 	for worker := 1; worker < min(Workers(), (n+chunk-1)/chunk); worker++ {

@@ -1,0 +1,66 @@
+package model
+
+import (
+	"knnrank/compute/words"
+)
+
+// Class connects a teacher's explorer to its students.
+type Class struct {
+	// Publish gets each new scene. It must not block.
+	Publish func(Scene)
+	// Invitation is the lines that say how to join.
+	Invitation []string
+}
+
+// LeadMsg gives a student's explorer the teacher's scene.
+type LeadMsg Scene
+
+// AttendanceMsg tells a teacher's explorer how many visitors there are.
+type AttendanceMsg int
+
+type classState struct {
+	following  bool
+	lead       *LeadMsg
+	published  Scene
+	attendance int
+}
+
+// Following reports that this is a student's explorer that shows the teacher's scene.
+func (m *Model) Following() bool { return m.class.following }
+
+func (m *Model) share() {
+	if class := m.config.Class; class != nil && m.scene != m.class.published {
+		m.class.published = m.scene
+		class.Publish(m.scene)
+	}
+}
+
+// follow adopts the teacher's scene, less any points of data that has not loaded here yet.
+func (m *Model) follow() {
+	if !m.class.following || m.class.lead == nil {
+		return
+	}
+	if m.scene = Scene(*m.class.lead); m.scene.points != m.data {
+		m.scene.forgetPoints()
+		m.scene.points = m.data
+	}
+	m.trail, m.later = nil, nil
+}
+
+func (m *Model) rejoin() { m.class.following = true }
+
+func (m *Model) showInvitation() {
+	m.dialog = &dialog{title: "Join this class", intro: m.config.Class.Invitation}
+}
+
+func (m *Model) badge() string {
+	switch {
+	case m.config.Class != nil:
+		return words.Count(m.class.attendance, "student")
+	case m.class.following:
+		return "following"
+	case m.config.Follows:
+		return "on your own"
+	}
+	return ""
+}

@@ -1,0 +1,170 @@
+package model
+
+import (
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"knnrank/compute"
+	"knnrank/compute/export"
+	"knnrank/compute/report"
+	"knnrank/compute/words"
+	"knnrank/themes"
+	"knnrank/views"
+	"knnrank/views/picture"
+)
+
+// topRows is how many lines "the top of PageRank" has.
+const topRows = 100
+
+func (m *Model) openExport() {
+	if m.data == nil {
+		return
+	}
+	stem, _, _ := strings.Cut(strings.ReplaceAll(m.data.Name, " ", "-"), ".")
+	var choices []choice
+	offer := func(label, detail, ending string, prepare func() content) {
+		choices = append(choices, choice{Item: views.Item{Label: label, Detail: detail}, pick: func() {
+			m.askPath(output{what: label, content: prepare(), path: words.Printable(stem) + ending})
+		}})
+	}
+	s, selection := m.scene.Settings, m.selection()
+	offer("scores", "every row, to merge onto the source by id", "-scores.csv", func() content { return scores(s, nil) })
+	offer("top of PageRank", "the first 100 lines of that table", "-top.csv", func() content { return scores(s, m.topOfTable()) })
+	if selection != nil {
+		offer("selection", "the scores of "+words.Count(len(selection), "point"), "-selection.csv", func() content {
+			return scores(s, func(*compute.Result) []int32 { return selection })
+		})
+	}
+	offer("neighbour lists", "a line per neighbour, with distance and weight", "-neighbours.csv", func() content { return neighbourLists(s) })
+	offer("graph", "the weights that are ranked: .npz, .mtx or .csv", "-graph.npz", func() content { return graphFile(s, false) })
+	if m.hasDistances() {
+		offer("distances", "squared distances, for --neighbours", "-distances.npz", func() content { return graphFile(s, true) })
+	}
+	offer("picture", "this screen as .png or .txt", ".png", func() content { return pictureOf(m.Frame()) })
+	offer("command line", "a script that reproduces this view", ".sh", func() content { return plainText(m.commandLine() + "\n") })
+	m.openMenu("Export", choices...)
+}
+
+func (m *Model) openCopy() {
+	if m.data == nil {
+		return
+	}
+	var choices []choice
+	offer := func(label, detail string, c content) {
+		choices = append(choices, choice{Item: views.Item{Label: label, Detail: detail}, pick: func() { m.send(&output{what: "the " + label, content: c}) }})
+	}
+	if m.scene.Selected != views.NoPoint {
+		name := words.Printable(compute.PointName(m.data, m.scene.Selected))
+		offer("name", name, plainText(name))
+	}
+	offer("table", "the top 100 by PageRank, as CSV", scores(m.scene.Settings, m.topOfTable()))
+	offer("command line", m.commandLine(), plainText(m.commandLine()))
+	m.openMenu("Copy", choices...)
+}
+
+// selection is the points singled out or, failing that, the selected point and its neighbours.
+func (m *Model) selection() []int32 {
+	switch s := m.scene; {
+	case s.Subset != nil:
+		return s.Subset.Points
+	case s.Selected != views.NoPoint:
+		return slices.Concat([]int32{s.Selected}, m.props().Inspected(views.NeighboursList))
+	}
+	return nil
+}
+
+func (m *Model) topOfTable() func(*compute.Result) []int32 {
+	subset := m.scene.Subset
+	return func(result *compute.Result) []int32 {
+		points := listing(result, result.PageRank, subset).Points
+		return points[:min(len(points), topRows)]
+	}
+}
+
+// The contents run the pipeline themselves, so they are never of a stale result.
+
+func scores(s compute.Settings, choose func(*compute.Result) []int32) content {
+	return func(r *compute.Request, _ string) (func(io.Writer) error, error) {
+		result, err := r.Run(s)
+		if err != nil {
+			return nil, err
+		}
+		var points []int32
+		if choose != nil {
+			points = choose(result)
+		}
+		health, err := r.Health(result)
+		return func(w io.Writer) error { return export.CSV(w, report.Scores(result, health, nil, points)) }, err
+	}
+}
+
+func neighbourLists(s compute.Settings) content {
+	return func(r *compute.Request, _ string) (func(io.Writer) error, error) {
+		result, err := r.Run(s)
+		return func(w io.Writer) error { return export.CSV(w, report.NeighbourLists(result)) }, err
+	}
+}
+
+func graphFile(s compute.Settings, distances bool) content {
+	return func(r *compute.Request, path string) (func(io.Writer) error, error) {
+		write, err := export.GraphWriter(path)
+		if err != nil {
+			return nil, err
+		}
+		result, err := r.Run(s)
+		if err != nil {
+			return nil, err
+		}
+		if !distances {
+			return func(w io.Writer) error { return write(w, result.File()) }, nil
+		}
+		file, err := r.DistancesFile(result.Neighbours, s)
+		return func(w io.Writer) error { return write(w, file) }, err
+	}
+}
+
+func pictureOf(frame *views.Frame) content {
+	return func(_ *compute.Request, path string) (func(io.Writer) error, error) {
+		write, err := picture.Writer(path)
+		return func(w io.Writer) error { return write(w, frame.Canvas) }, err
+	}
+}
+
+func plainText(text string) content {
+	return func(*compute.Request, string) (func(io.Writer) error, error) {
+		return func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		}, nil
+	}
+}
+
+// commandLine opens the explorer on this view again.
+func (m *Model) commandLine() string {
+	s := m.scene.Settings
+	if m.config.Guest != nil {
+		// Where the host keeps its files is no business of a visitor's.
+		for _, path := range []*string{&s.File, &s.Names, &s.Labels, &s.Neighbours} {
+			_, *path = filepath.Split(*path)
+		}
+	}
+	line := append([]string{"knnrank"}, s.Arguments()...)
+	for _, option := range ViewOptions() {
+		if value := option.get(m); value != "" {
+			line = append(line, "--"+option.Name, value)
+		}
+	}
+	if m.look.Theme != themes.Auto {
+		line = append(line, "--theme", m.look.Theme)
+	}
+	harmless := regexp.MustCompile(`^[\w@%+:,./-]+$`)
+	for i, word := range line {
+		if !harmless.MatchString(word) {
+			line[i] = "'" + strings.ReplaceAll(words.Printable(word), "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(line, " ")
+}

@@ -1,0 +1,37 @@
+package model
+
+import (
+	"knnrank/compute"
+	"knnrank/compute/words"
+	"knnrank/views"
+)
+
+func (m *Model) focusItems(direction int) {
+	if direction < 0 {
+		m.scene.Focus = views.FindingsList
+	} else {
+		m.goToLine(views.ItemsList, m.scene.Item)
+	}
+}
+
+// openFinding goes to Explore with only a finding's points, or one of its groups, showing.
+func (m *Model) openFinding() {
+	finding, _ := m.props().CurrentFinding()
+	if finding == nil || len(finding.Points) == 0 {
+		m.say("This finding is about no particular points.")
+		return
+	}
+	item := min(m.scene.Item, len(finding.Points)-1)
+	title, members := finding.Topic, finding.Members()
+	if m.scene.Focus == views.ItemsList && finding.Groups != nil {
+		title, members = title+": "+compute.PointName(m.data, finding.Points[item]), finding.Groups[item]
+	}
+	m.showSubset(title, members)
+	m.selectPoint(finding.Points[item])
+}
+
+func (m *Model) showSubset(title string, points []int32) {
+	m.showScreen(views.Explore)
+	m.scene.Subset = subsetOf(title, points, m.data.Len())
+	m.say("Showing " + words.Count(len(points), "point") + "; esc shows all again.")
+}

@@ -1,0 +1,170 @@
+// Package model is the explorer's state, and what keys and results do to it.
+//
+// A key only changes the Scene. After every message, schedule compares the scene
+// with what has been computed, and starts or cancels commands to close the gap.
+package model
+
+import (
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"knnrank/compute"
+	"knnrank/compute/dataset"
+	"knnrank/themes"
+	"knnrank/views"
+)
+
+// Config sets up an explorer.
+type Config struct {
+	Pipeline *compute.Pipeline
+	Settings compute.Settings
+	// View holds values for ViewOptions, by name.
+	View map[string]string
+	// LessonStep opens the lesson at that step, counted from 1.
+	LessonStep int
+
+	Renderer      *lipgloss.Renderer
+	Look          themes.Look
+	Width, Height int
+
+	// Guest, if set, makes this a visitor's explorer, which touches no file, and
+	// may refuse a change of settings.
+	Guest func(from, to compute.Settings, data *dataset.Data) error
+	// Class is set on a teacher's explorer.
+	Class *Class
+	// Follows is set on a student's, which will get LeadMsg.
+	Follows bool
+}
+
+// Scene is everything that the user has chosen. It is comparable, and one
+// explorer's scene can be shown by another.
+type Scene struct {
+	Settings compute.Settings
+	views.State
+	LessonStep int // 0 outside the lesson
+
+	points *dataset.Data // the data whose points State refers to
+}
+
+// Model is one explorer.
+type Model struct {
+	config Config
+	keys   []binding
+	scene  Scene
+	jobs   jobs
+	work   *scheduler
+
+	width, height int
+	look          themes.Look
+	theme         *themes.Theme
+
+	data     *dataset.Data
+	loaded   compute.Settings // the settings that data was last wanted with
+	failure  error            // why the explorer had to quit
+	scored   bool             // some result has been shown
+	openings int
+
+	dialog *dialog
+	help   *views.Help
+	notice views.Notice // cleared by the next key
+	// later holds actions that wait for the data. Each reports whether it could run.
+	later []func() bool
+
+	trail        []int32 // the points walked through in the inspector
+	beforeLesson *Scene
+	raisedK      bool
+	stepped      time.Time // when playback last advanced
+	drag         *drag
+	class        classState
+}
+
+// New returns an explorer. Its work ends with ctx, or with Close.
+func New(ctx context.Context, config Config) *Model {
+	m := &Model{
+		config: config, keys: bindings(), work: newScheduler(ctx, config.Pipeline),
+		width: config.Width, height: config.Height, class: classState{following: config.Follows},
+		scene: freshScene(config.Settings),
+	}
+	m.setLook(config.Look)
+	if config.LessonStep > 0 {
+		m.showStep(config.LessonStep)
+	}
+	m.openView(config.View)
+	return m
+}
+
+func freshScene(settings compute.Settings) Scene {
+	return Scene{Settings: settings, State: views.State{Selected: views.NoPoint, TrialCount: compute.DefaultTrials}}
+}
+
+// BackgroundMsg reports whether the terminal's background is dark.
+type BackgroundMsg bool
+
+// CopyMsg asks whoever runs the model to put text on the user's clipboard.
+type CopyMsg string
+
+// Init starts the first computation.
+func (m *Model) Init() tea.Cmd {
+	m.schedule()
+	return m.work.flush()
+}
+
+// Update applies a message, and returns the commands that the new state calls for.
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		m.onKey(msg)
+	case tea.MouseMsg:
+		m.onMouse(msg)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case BackgroundMsg:
+		m.config.Renderer.SetHasDarkBackground(bool(msg))
+		m.setLook(m.look)
+	case LeadMsg:
+		m.class.lead = &msg
+	case AttendanceMsg:
+		m.class.attendance = int(msg)
+	case landing:
+		msg.land()
+	case tickMsg:
+		m.onTick()
+	}
+	m.schedule()
+	m.share()
+	return m, m.work.flush()
+}
+
+// View is the frame as text with colour.
+func (m *Model) View() string { return m.Frame().String() }
+
+// Frame is the frame as cells.
+func (m *Model) Frame() *views.Frame { return m.props().Draw() }
+
+// Err is why the explorer quit by itself: its input, or its first settings, were no good.
+func (m *Model) Err() error { return m.failure }
+
+// Close stops all work, and waits until no file is left half written.
+func (m *Model) Close() { m.work.close() }
+
+func (m *Model) setLook(look themes.Look) {
+	if theme := themes.New(m.config.Renderer, look); m.theme == nil || *theme != *m.theme {
+		m.theme = theme
+	}
+	m.look = look
+}
+
+func (m *Model) fail(err error) {
+	if m.failure == nil {
+		m.failure = err
+		m.quit()
+	}
+}
+
+func (m *Model) quit() { m.work.issue(tea.Quit) }
+
+func (m *Model) say(text string)    { m.notice = views.Notice{Text: text, Ink: themes.Accent} }
+func (m *Model) complain(err error) { m.notice = views.Notice{Text: err.Error(), Ink: themes.Error} }

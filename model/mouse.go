@@ -1,0 +1,121 @@
+package model
+
+import (
+	"image"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"knnrank/views"
+	"knnrank/views/plot"
+)
+
+// drag is a button held down on a scatter.
+type drag struct {
+	zone  views.Zone
+	at    image.Point
+	moved bool
+}
+
+func (m *Model) onMouse(msg tea.MouseMsg) {
+	m.work.lastKey = time.Now()
+	at := image.Pt(msg.X, msg.Y)
+	switch wheel := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]; {
+	case msg.Action != tea.MouseActionPress:
+		m.onDrag(at, msg.Action == tea.MouseActionRelease)
+	case wheel != 0 && (m.dialog != nil || m.help != nil):
+		m.dispatch(tea.KeyMsg{Type: map[int]tea.KeyType{-1: tea.KeyUp, 1: tea.KeyDown}[wheel]})
+	case wheel != 0:
+		m.class.following = false
+		m.onWheel(m.Frame().ZoneAt(at.X, at.Y), at, wheel)
+	case msg.Button == tea.MouseButtonLeft:
+		m.notice = views.Notice{}
+		m.onClick(m.Frame().ZoneAt(at.X, at.Y), at)
+	}
+}
+
+func (m *Model) onClick(zone views.Zone, at image.Point) {
+	if m.dialog != nil || m.help != nil {
+		key := tea.KeyEsc
+		if zone.Kind == views.ChoiceZone {
+			m.dialog.cursor, key = zone.Index, tea.KeyEnter
+		}
+		m.dispatch(tea.KeyMsg{Type: key})
+		return
+	}
+	// A click that only brings the window to the front should not cost a student the teacher.
+	m.class.following = m.class.following && zone.Kind != views.TabZone && zone.Kind != views.DialZone && zone.Kind != views.LineZone && zone.Kind != views.CellZone
+	switch zone.Kind {
+	case views.TabZone:
+		m.showScreen(views.Screen(zone.Index))
+	case views.DialZone:
+		m.slideTo(zone.Index, float64(at.X-zone.X)/float64(zone.W-1))
+	case views.LineZone:
+		_, cursor := m.lines(zone.Panel)
+		again := m.scene.Focus == zone.Panel && cursor == zone.Index
+		if m.goToLine(zone.Panel, zone.Index); again {
+			m.dispatch(tea.KeyMsg{Type: tea.KeyEnter})
+		}
+	case views.CellZone:
+		columns := len(m.jobs.sweep.value.OverK)
+		m.pickCell(image.Pt(zone.Index%columns, zone.Index/columns))
+		m.adoptCell()
+	case views.PlotZone:
+		m.drag = &drag{zone: zone, at: at}
+	}
+}
+
+// slideTo steps a dial until it has reached a share of its slider, or stops moving.
+func (m *Model) slideTo(dial int, share float64) {
+	direction := 1
+	if share < m.dials()[dial].Share {
+		direction = -1
+	}
+	for last := ""; m.dials()[dial].Value != last && float64(direction)*(share-m.dials()[dial].Share) > 0; {
+		last = m.dials()[dial].Value
+		m.tuners()[dial](direction)
+	}
+}
+
+// onDrag pans the map. A release without a move is a click, which picks a point.
+func (m *Model) onDrag(at image.Point, released bool) {
+	d := m.drag
+	if d == nil {
+		return
+	}
+	if by := d.at.Sub(at); by != (image.Point{}) && d.zone.Panel != views.VersusPanel {
+		m.class.following, d.at, d.moved = false, at, true
+		m.panCells(float64(by.X), float64(by.Y))
+	}
+	if !released {
+		return
+	}
+	m.drag = nil
+	shown := m.jobs.mapPlot.value
+	if d.zone.Panel == views.VersusPanel {
+		shown = m.jobs.versus.value
+	}
+	if !d.moved && shown != nil && !m.class.following {
+		if point := shown.PointNear(at.X-d.zone.X, at.Y-d.zone.Y); point != views.NoPoint {
+			m.selectPoint(point)
+		}
+	}
+}
+
+func (m *Model) onWheel(zone views.Zone, at image.Point, direction int) {
+	switch {
+	case zone.Kind == views.DialZone:
+		m.tuners()[zone.Index](-direction)
+	case zone.Kind == views.PlotZone && zone.Panel != views.VersusPanel:
+		// Moving the pointer's spot to the middle and back keeps it in place through the zoom.
+		columns, rows := float64(at.X-zone.X-zone.W/2), float64(at.Y-zone.Y-zone.H/2)
+		m.panCells(columns, rows)
+		m.scene.Viewport.Zoom = min(max(m.scene.Viewport.Zoom-direction, 0), plot.MaxZoom)
+		if m.panCells(-columns, -rows); m.scene.Viewport.Zoom == 0 {
+			m.scene.Viewport = plot.Viewport{}
+		}
+	case zone.Kind == views.LineZone:
+		m.scene.Focus = zone.Panel
+		m.moveLine(direction)
+	}
+}

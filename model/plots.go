@@ -1,0 +1,152 @@
+package model
+
+import (
+	"knnrank/compute"
+	"knnrank/compute/layout"
+	"knnrank/compute/rank"
+	"knnrank/views"
+	"knnrank/views/plot"
+)
+
+// plotKey is all that a raster depends on. The selection is not part of it,
+// which is why moving it costs the same at any size.
+type plotKey struct {
+	placed        *layout.Map
+	result        *compute.Result
+	walk          *rank.PowerState
+	subset        *views.Subset
+	finding       *compute.Finding
+	group         int // of the finding, or −1 for all its points
+	colouring     views.Colouring
+	viewport      plot.Viewport
+	noEdges       bool
+	columns, rows int
+}
+
+// placed is the best map so far.
+func (m *Model) placed() *layout.Map {
+	if m.jobs.layout.value != nil {
+		return m.jobs.layout.value
+	}
+	return m.jobs.projection.value
+}
+
+func (m *Model) schedulePlots(on views.Arrangement) {
+	scene, data := m.scene, m.data
+	key := plotKey{subset: scene.Subset, colouring: scene.Colouring}
+	if r := m.jobs.result.value; r != nil {
+		key.result = r.Result
+	}
+	var labels []int32
+	if data.Labels != nil {
+		labels = data.Labels.Of
+	}
+
+	if versus := key; key.result != nil && shows(on, views.VersusPanel) {
+		versus.columns, versus.rows = on.PlotSize(views.VersusPanel)
+		m.jobs.versus.want(m.work, versus, func(*compute.Request) (*views.Plotted, error) { return versusPlot(versus, labels), nil })
+	} else {
+		m.jobs.versus.forget()
+	}
+
+	key.placed, key.viewport, key.noEdges = m.placed(), scene.Viewport, scene.NoEdges
+	panel := views.MapPanel
+	if p := m.jobs.playback.value; shows(on, views.SpreadPanel) && p != nil && p.Subject == compute.CurrentGraph {
+		panel, key.walk = views.SpreadPanel, p.Walk
+	}
+	if key.placed == nil || !shows(on, panel) {
+		m.jobs.mapPlot.forget()
+		return
+	}
+	if shows(on, views.FindingsList) {
+		key.subset, key.viewport, key.group = nil, plot.Viewport{}, -1
+		if key.finding, _ = m.props().CurrentFinding(); scene.Focus == views.ItemsList {
+			key.group = scene.Item
+		}
+	}
+	key.columns, key.rows = on.PlotSize(panel)
+	m.jobs.mapPlot.want(m.work, key, func(*compute.Request) (*views.Plotted, error) { return mapPlot(key, labels), nil })
+}
+
+// scatter is the part that the map and the comparison share. The colouring may
+// have to differ from the one asked for: balanced scores are all alike, but the scales are not.
+func (key plotKey) scatter(labels []int32) (plot.Scatter, views.Colouring) {
+	s, r := plot.Scatter{Columns: key.columns, Rows: key.rows}, key.result
+	if key.subset != nil {
+		s.Include = key.subset.Include
+	}
+	if key.colouring == views.ByLabel || r == nil {
+		s.Labels = labels
+		if r != nil && !r.PageRank.Flat && !key.noEdges {
+			s.Rank = r.PageRank.Position
+		}
+		return s, views.ByLabel
+	}
+	ranking, colouring := r.PageRank, views.ByPageRank
+	switch {
+	case key.colouring == views.ByScale && r.Balanced != nil:
+		s.Values = r.Balanced.RowScale
+		return s, views.ByScale
+	case key.colouring == views.ByDegree:
+		ranking, colouring = r.Degree, views.ByDegree
+	}
+	if s.Values = ranking.Scores; !ranking.Flat {
+		s.Rank = ranking.Position
+	}
+	return s, colouring
+}
+
+func mapPlot(key plotKey, labels []int32) *views.Plotted {
+	s, colouring := key.scatter(labels)
+	extent := plot.ExtentOf(key.placed.X, key.placed.Y)
+	s.X, s.Y = key.placed.X, key.placed.Y
+	s.XAxis, s.YAxis = extent.Axes(key.viewport, key.columns, key.rows)
+	if key.result != nil && !key.noEdges {
+		s.Edges = key.result.Graph
+	}
+	if key.walk != nil {
+		// The colours hold still at those of the answer, so that one sees the walk approach it.
+		scale := plot.ColourRange(sampleOf(key.result.PageRank))
+		s.Values, s.Labels, s.Scale = key.walk.Scores, nil, &scale
+	}
+	if f := key.finding; f != nil && f.Points != nil {
+		members := f.Members()
+		if f.Groups != nil && key.group >= 0 {
+			members = f.Groups[min(key.group, len(f.Groups)-1)]
+		}
+		s.Include = subsetOf("", members, len(s.X)).Include
+	}
+	return &views.Plotted{Raster: s.Rasterise(), Extent: extent, Kind: key.placed.Kind, Explained: key.placed.Explained, Colouring: colouring}
+}
+
+// sampleOf is scores at even steps down a ranking, from the top.
+func sampleOf(ranking *rank.Ranking) (scores []float64) {
+	for place := 0; place < len(ranking.Order); place += 1 + len(ranking.Order)/1024 {
+		scores = append(scores, ranking.Scores[ranking.Order[place]])
+	}
+	return scores
+}
+
+func versusPlot(key plotKey, labels []int32) *views.Plotted {
+	s, colouring := key.scatter(labels)
+	degree, pageRank := key.result.Degree, key.result.PageRank
+	ends := func(r *rank.Ranking) []float64 {
+		return []float64{r.Scores[r.Order[0]], r.Scores[r.Order[len(r.Order)-1]]}
+	}
+	s.X, s.Y = degree.Scores, pageRank.Scores
+	// One range on both axes makes the line of equality the diagonal. Personalised scores are of another size.
+	s.XAxis, s.YAxis = plot.Spanning(ends(degree)), plot.Spanning(ends(pageRank))
+	if key.result.From == nil {
+		s.XAxis = plot.Spanning(ends(degree), ends(pageRank))
+		s.YAxis = s.XAxis
+	}
+	return &views.Plotted{Raster: s.Rasterise(), Colouring: colouring}
+}
+
+func subsetOf(title string, points []int32, n int) *views.Subset {
+	subset := &views.Subset{Title: title, Points: points, Include: make([]bool, n)}
+	for _, point := range points {
+		subset.Include[point] = true
+	}
+	return subset
+}

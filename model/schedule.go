@@ -1,0 +1,230 @@
+package model
+
+import (
+	"errors"
+	"slices"
+
+	"knnrank/compute"
+	"knnrank/compute/dataset"
+	"knnrank/compute/graph"
+	"knnrank/compute/knn"
+	"knnrank/compute/layout"
+	"knnrank/compute/rank"
+	"knnrank/views"
+)
+
+// jobs is everything that the explorer computes.
+type jobs struct {
+	input job[compute.Settings, *dataset.Data]
+
+	result             job[resultKey, *views.Ranked]
+	autoSigma          job[compute.Settings, float64]
+	projection, layout job[compute.Settings, *layout.Map]
+	mapPlot, versus    job[plotKey, *views.Plotted]
+	series             job[seriesKey, *rank.Series]
+	comparison         job[*rank.Ranking, *compute.Comparison]
+	playback           job[playbackKey, *compute.Playback]
+	sweep              job[compute.Settings, *compute.Sweep]
+	trials             job[trialsKey, *compute.Trials]
+	health             job[compute.Settings, *compute.Health]
+	listers            job[listersKey, *views.Listers]
+	matches            job[string, *compute.Matches]
+	// wider is the search that a rising k is about to need. Nobody waits for it.
+	wider job[compute.Settings, *compute.Neighbours]
+
+	folder job[string, []entry]
+	output job[*output, delivered]
+}
+
+type (
+	resultKey struct {
+		settings compute.Settings
+		subset   *views.Subset
+	}
+	seriesKey struct {
+		graph *graph.Graph
+		from  string
+	}
+	playbackKey struct {
+		result  *compute.Result
+		subject compute.Subject
+		step    int
+	}
+	trialsKey struct {
+		settings compute.Settings
+		count    int
+	}
+	listersKey struct {
+		result *compute.Result
+		point  int32
+	}
+)
+
+// onData is the jobs whose values belong to one data set, the most important first.
+func (j *jobs) onData() []anyJob {
+	return []anyJob{
+		&j.result, &j.playback, &j.sweep, &j.trials, &j.health, &j.comparison, &j.projection, &j.layout,
+		&j.series, &j.mapPlot, &j.versus, &j.listers, &j.matches, &j.autoSigma,
+	}
+}
+
+func (j *jobs) all() []anyJob { return append([]anyJob{&j.input, &j.output, &j.folder}, j.onData()...) }
+
+// Busy reports that the frame is not final yet.
+func (m *Model) Busy() bool { return slices.ContainsFunc(m.jobs.all(), anyJob.busy) }
+
+func (m *Model) onTick() {
+	m.work.ticking = false
+	m.jobs.layout.poll()
+	m.jobs.sweep.poll()
+	m.jobs.trials.poll()
+	m.advancePlayback()
+}
+
+// schedule brings the jobs into line with the scene.
+func (m *Model) schedule() {
+	m.follow()
+	if m.scheduleInput() {
+		m.follow()
+		m.fitSettings()
+		m.scheduleSigma()
+		m.runLater()
+		m.scheduleResult()
+		on := m.arrangement()
+		m.scheduleMap(on)
+		m.scheduleStudies(on)
+		m.schedulePlots(on)
+	}
+	if m.dialog != nil && m.dialog.schedule != nil {
+		m.dialog.schedule()
+	}
+	m.deliver()
+	if m.Busy() || m.scene.Playing {
+		m.work.keepTicking()
+	}
+}
+
+// runLater keeps the waiting actions in order.
+func (m *Model) runLater() {
+	for len(m.later) > 0 && m.later[0]() {
+		m.later = m.later[1:]
+	}
+}
+
+func (m *Model) scheduleSigma() {
+	s, data := m.scene.Settings.ForMap(), m.data
+	m.jobs.autoSigma.want(m.work, s, func(r *compute.Request) (float64, error) { return r.AutoSigma(data, s) })
+}
+
+func (m *Model) scheduleResult() {
+	j, key := &m.jobs.result, resultKey{m.scene.Settings, m.scene.Subset}
+	earlier := j.value
+	j.want(m.work, key, func(r *compute.Request) (*views.Ranked, error) { return ranked(r, key, earlier) })
+	m.scored = m.scored || j.value != nil
+	if err := j.failure(); !m.scored && key.settings == m.config.Settings && errors.As(err, new(compute.UsageError)) {
+		m.fail(err)
+	}
+}
+
+func ranked(r *compute.Request, key resultKey, earlier *views.Ranked) (tables *views.Ranked, err error) {
+	tables = new(views.Ranked)
+	if earlier != nil && earlier.Settings == key.settings {
+		tables.Result = earlier.Result // only the subset differs, so the studies of this result still hold
+	} else if tables.Result, err = r.Run(key.settings); err != nil {
+		return nil, err
+	}
+	tables.DegreeTable, tables.PageRankTable = listing(tables.Result, tables.Degree, key.subset), listing(tables.Result, tables.PageRank, key.subset)
+	tables.Nearest, err = r.Nearest(tables.Result)
+	return tables, err
+}
+
+func listing(result *compute.Result, ranking *rank.Ranking, subset *views.Subset) compute.Listing {
+	if subset != nil {
+		return compute.ListSome(ranking, func(point int32) bool { return subset.Include[point] })
+	}
+	return compute.ListOnce(ranking, result.Copies)
+}
+
+func shows(on views.Arrangement, panels ...views.Panel) bool {
+	return slices.ContainsFunc(panels, func(panel views.Panel) bool { _, shown := on[panel]; return shown })
+}
+
+// scheduleMap lets the scores go before the layout. A layout that has begun goes
+// on behind other screens, since several of them show it.
+func (m *Model) scheduleMap(on views.Arrangement) {
+	j, s := &m.jobs, m.scene.Settings.ForMap()
+	if j.layout.wanted != s {
+		j.layout.forget()
+		j.wider.forget()
+	}
+	j.layout.wanted = s
+	if shows(on, views.MapPanel, views.SpreadPanel) {
+		j.projection.want(m.work, s, func(r *compute.Request) (*layout.Map, error) { return r.Projection(s) })
+		if compute.LaysOutGraph(m.data, s) && j.result.current() {
+			j.layout.want(m.work, s, func(r *compute.Request) (*layout.Map, error) { return r.Map(s) })
+		}
+	}
+	if r := j.result.value; m.raisedK && m.config.Guest == nil && j.result.ready() && !j.layout.busy() {
+		next := r.Settings.ForSearch()
+		if next.K = knn.Width(r.K, r.Data.Len()) + 1; next.K-r.K <= 2 && next.K <= r.MaxK && r.Data.Len() > instantSearch {
+			j.wider.want(m.work, next, func(r *compute.Request) (*compute.Neighbours, error) { return r.Neighbours(next) })
+		}
+	}
+}
+
+// instantSearch is a number of points whose search is too quick to be worth starting early.
+const instantSearch = 5000
+
+// study runs a job while a panel of it is on the screen, and only on a current
+// result: under a held key the scores get the processor first.
+func study[K comparable, V any](m *Model, j *job[K, V], shown bool, key func(*compute.Result) K, work func(*compute.Request, *compute.Result, K) (V, error)) {
+	switch {
+	case !shown:
+		j.forget()
+	case m.jobs.result.ready():
+		result := m.jobs.result.value.Result
+		wanted := key(result)
+		j.want(m.work, wanted, func(r *compute.Request) (V, error) { return work(r, result, wanted) })
+	}
+}
+
+func (m *Model) scheduleStudies(on views.Arrangement) {
+	j, scene, earlier := &m.jobs, m.scene, m.jobs.playback.value
+	settings := func(result *compute.Result) compute.Settings { return result.Settings }
+
+	study(m, &j.series, shows(on, views.ConvergencePanel),
+		func(result *compute.Result) seriesKey { return seriesKey{result.Graph, result.Settings.From} },
+		func(r *compute.Request, result *compute.Result, _ seriesKey) (*rank.Series, error) {
+			return r.Series(result)
+		})
+	study(m, &j.comparison, shows(on, views.VersusPanel, views.BoundsPanel, views.OverlapPanel),
+		func(result *compute.Result) *rank.Ranking { return result.PageRank },
+		func(r *compute.Request, result *compute.Result, _ *rank.Ranking) (*compute.Comparison, error) {
+			return r.Compare(result)
+		})
+	study(m, &j.playback, shows(on, views.MatrixPanel, views.SpreadPanel, views.NodesPanel),
+		func(result *compute.Result) playbackKey { return playbackKey{result, scene.Subject, scene.Step} },
+		func(r *compute.Request, result *compute.Result, key playbackKey) (*compute.Playback, error) {
+			return r.Playback(result, key.subject, key.step, earlier)
+		})
+	study(m, &j.sweep, shows(on, views.GridPanel), settings,
+		func(r *compute.Request, result *compute.Result, _ compute.Settings) (*compute.Sweep, error) {
+			return r.Sweep(result)
+		})
+	study(m, &j.health, shows(on, views.FindingsList), settings,
+		func(r *compute.Request, result *compute.Result, _ compute.Settings) (*compute.Health, error) {
+			return r.Health(result)
+		})
+	study(m, &j.listers, shows(on, views.ListersList),
+		func(result *compute.Result) listersKey { return listersKey{result, scene.Selected} },
+		func(_ *compute.Request, result *compute.Result, key listersKey) (*views.Listers, error) {
+			return &views.Listers{Point: key.point, Points: graph.Listers(*result.Lists, int(key.point))}, nil
+		})
+
+	// Trials need only the data, so they do not wait for a search.
+	if key := (trialsKey{scene.Settings, scene.TrialCount}); shows(on, views.MeansPanel) {
+		j.trials.want(m.work, key, func(r *compute.Request) (*compute.Trials, error) { return r.Trials(key.settings, key.count) })
+	} else {
+		j.trials.forget()
+	}
+}

@@ -1,0 +1,233 @@
+package views
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"knnrank/compute"
+	"knnrank/compute/words"
+	"knnrank/themes"
+	"knnrank/views/canvas"
+)
+
+// titleBar names the data and the screens. The metric is never the part that gives way.
+func (d painter) titleBar(a canvas.Area) {
+	x := a.Write(1, 0, "knnrank", accent) + 2
+	shape, details := "", d.modifiers()
+	if d.Data != nil {
+		shape = " · " + compute.Shape(d.Data)
+	}
+	name := a.Measure(d.Title)
+	end := d.tabs(a, a.W-x-min(name, 24)-a.Measure(shape+details)-2) - 1
+	if x+min(name, 12)+a.Measure(shape+details) > end {
+		shape = ""
+	}
+	name = min(name, max(end-x-a.Measure(shape+details), 8))
+	a.Sub(x, 0, name, 1).Write(0, 0, d.Title, strong)
+	a.Sub(0, 0, end, 1).Write(x+name, 0, shape+details, muted)
+}
+
+// modifiers is the metric, and the settings that differ from the usual.
+func (d painter) modifiers() string {
+	s := d.Settings
+	parts := []string{"", string(s.Metric)}
+	if d.Data != nil && d.Data.Graph != nil {
+		parts[1] = strings.TrimSpace(d.Data.Graph.Metric + " " + string(d.Data.Graph.Values))
+	}
+	switch symmetry := string(s.Symmetry()); symmetry {
+	case "none":
+		parts = append(parts, "directed")
+	case "mutual", "mean":
+		parts = append(parts, symmetry)
+	}
+	if d.Data != nil && d.Data.InputRows > d.Data.Len() {
+		parts = append(parts, words.Int(d.Data.InputRows-d.Data.Len())+" left out")
+	}
+	if s.Balance {
+		parts = append(parts, "balanced")
+	}
+	if s.Standardize {
+		parts = append(parts, "standardized")
+	}
+	return strings.Join(parts, " · ")
+}
+
+// tabs names every screen if there is room, and else only the current one. It returns its first column.
+func (d painter) tabs(a canvas.Area, room int) int {
+	labels, width := make([]string, Screens), 0
+	for _, named := range []bool{true, false} {
+		width = 0
+		for screen := range Screens {
+			if labels[screen] = " " + strconv.Itoa(int(screen)+1); named || screen == d.Screen {
+				labels[screen] += " " + screen.String() + " "
+			}
+			width += len(labels[screen])
+		}
+		if width <= room {
+			break
+		}
+	}
+	start := a.W - width - 1
+	x := start
+	for screen, label := range labels {
+		tab := a.Sub(x, 0, len(label), 1)
+		if Screen(screen) == d.Screen {
+			tab.Write(0, 0, label, canvas.Style{Ink: themes.Accent, Paper: themes.Highlight, Bold: true})
+		} else {
+			tab.Write(tab.Write(0, 0, label[:2], muted), 0, label[2:], faint)
+		}
+		d.zone(tab, TabZone, 0, screen)
+		x += len(label)
+	}
+	return start
+}
+
+// dialBar shows k, σ and α, and what graph they give. Sliders take the room that is left.
+func (d painter) dialBar(a canvas.Area) {
+	labels, used := make([]canvas.Spans, len(d.Dials)), 1
+	for i, dial := range d.Dials {
+		labels[i] = span(dial.Name+" ", accent).Add(dial.Value, strong)
+		if dial.Note != "" {
+			labels[i] = labels[i].Add(" "+dial.Note, faint)
+		}
+		used += a.MeasureSpans(labels[i]) + 2
+	}
+	status := d.status()
+	for len(status) > 1 && used+a.MeasureSpans(status) >= a.W {
+		status = status[1:]
+	}
+	a.WriteSpans(max(a.W-1-a.MeasureSpans(status), used), 0, status)
+
+	// The track's length follows the screen, so that it holds still as the numbers change.
+	track := min((a.W-68)/4, (a.W-1-used-a.MeasureSpans(status))/3-1, 16)
+	x := 1
+	for i, dial := range d.Dials {
+		x = a.WriteSpans(x, 0, labels[i]) + 1
+		if track >= 3 && !math.IsNaN(dial.Share) {
+			knob := int(math.Round(min(max(dial.Share, 0), 1) * float64(track-1)))
+			a.Repeat(x, 0, knob, '━', canvas.In(themes.Accent))
+			a.Repeat(x+knob, 0, track-knob, '─', canvas.In(themes.Border))
+			a.Set(x+knob, 0, '●', canvas.In(themes.Accent))
+			d.zone(a.Sub(x, 0, track, 1), DialZone, 0, i)
+			x += track + 1
+		}
+		x++
+	}
+}
+
+// status lists its least important part first.
+func (d painter) status() canvas.Spans {
+	r := d.Result
+	if r == nil {
+		return nil
+	}
+	pieces := muted
+	if r.Graph.Components > 1 {
+		pieces = canvas.In(themes.Warning)
+	}
+	line := span(r.Size()+" · ", muted).Add(words.Count(r.Graph.Components, "component")+" · ", pieces)
+	if d.Stale {
+		return line.Add("stale", canvas.Bold(themes.Warning))
+	}
+	return line.Add(r.Provenance(), muted)
+}
+
+// footer is the notice, which grows upward if it is a long error, and the hints or the prompt.
+func (d painter) footer(screen canvas.Area) {
+	line := screen.Sub(1, screen.H-2, screen.W-2, 1)
+	if d.Work != nil {
+		line = line.Sub(0, 0, d.progress(line)-2, 1)
+	}
+	if notice := span(d.Notice.Text, canvas.In(d.Notice.Ink)); d.Notice.Ink != themes.Error {
+		line.WriteSpans(0, 0, notice)
+	} else {
+		lines := screen.Wrap(slices.Concat(span("! ", canvas.Bold(themes.Error)), notice), line.W)
+		lines = lines[:min(len(lines), 4)]
+		block := screen.Sub(0, screen.H-1-len(lines), line.W+2, len(lines))
+		block.Clear(themes.Paper)
+		for y, wrapped := range lines {
+			block.WriteSpans(1, y, wrapped)
+		}
+	}
+	if last := screen.Sub(1, screen.H-1, screen.W-2, 1); d.Prompt != nil {
+		d.prompt(last)
+	} else {
+		d.hints(last)
+	}
+}
+
+func (w *Work) doing() string {
+	switch w.Stage {
+	case compute.StageLoad:
+		return "reading"
+	case compute.StageNeighbours:
+		return "finding neighbours"
+	case compute.StageWeights:
+		return "weighing edges"
+	case compute.StageBalance:
+		return "balancing"
+	case compute.StagePageRank:
+		return "solving PageRank"
+	case compute.StageSeries:
+		return "iterating"
+	case compute.StageLayout:
+		return "laying out the map"
+	case compute.StageSweep:
+		return "sweeping"
+	case compute.StageTrials:
+		return "running trials"
+	}
+	return "working"
+}
+
+// progress draws at the right of a line, and returns its first column.
+func (d painter) progress(a canvas.Area) int {
+	const track = 10
+	if d.Work.Fraction <= 0 {
+		return a.WriteRight(a.W, 0, d.Work.doing()+"…", canvas.In(themes.Accent))
+	}
+	x := a.WriteRight(a.W, 0, fmt.Sprintf(" %3.0f%%", 100*min(d.Work.Fraction, 1)), muted) - track
+	a.Repeat(x, 0, track, '─', canvas.In(themes.Border))
+	a.Repeat(x, 0, int(min(d.Work.Fraction, 1)*track), '━', canvas.In(themes.Accent))
+	return a.WriteRight(x-1, 0, d.Work.doing(), canvas.In(themes.Accent))
+}
+
+// hints keeps the last two, and as many of the others as fit.
+func (d painter) hints(a canvas.Area) {
+	if d.Badge != "" {
+		a = a.Sub(0, 0, a.WriteRight(a.W, 0, " "+d.Badge+" ", canvas.Style{Ink: themes.Good, Paper: themes.Highlight, Bold: true})-1, 1)
+	}
+	var lines []canvas.Spans
+	width := -2
+	for _, hint := range d.Hints {
+		lines = append(lines, span(hint.Keys, canvas.In(themes.Accent)).Add(" "+hint.Text, muted))
+		width += a.MeasureSpans(lines[len(lines)-1]) + 2
+	}
+	for width > a.W && len(lines) > 2 {
+		width -= a.MeasureSpans(lines[len(lines)-3]) + 2
+		lines = slices.Delete(lines, len(lines)-3, len(lines)-2)
+	}
+	x := 0
+	for _, line := range lines {
+		x = a.WriteSpans(x, 0, line) + 2
+	}
+}
+
+// prompt scrolls so that the caret stays in view.
+func (d painter) prompt(a canvas.Area) {
+	x := a.Write(0, 0, d.Prompt.Lead, accent)
+	before, after := []rune(d.Prompt.Before), []rune(d.Prompt.After+" ")
+	before = before[max(len(before)-a.W, 0):]
+	for len(before) > 0 && x+a.Measure(string(before))+2 > a.W {
+		before = before[1:]
+	}
+	x = a.Write(x, 0, string(before), text)
+	if after[0] == ' ' {
+		after[0] = '_'
+	}
+	x = a.Write(x, 0, string(after[0]), canvas.Style{Ink: themes.Selected, Paper: themes.Highlight})
+	a.Write(x, 0, string(after[1:]), text)
+}

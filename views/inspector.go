@@ -1,0 +1,136 @@
+package views
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"knnrank/compute/rank"
+	"knnrank/compute/words"
+	"knnrank/themes"
+	"knnrank/views/canvas"
+)
+
+// Inspected is the points of one of the inspector's two lists.
+func (p *Props) Inspected(panel Panel) []int32 {
+	switch {
+	case p.Result == nil || p.Selected == NoPoint:
+	case panel == NeighboursList:
+		points, _ := p.Result.Lists.Row(int(p.Selected))
+		return points
+	case panel == ListersList && p.Listers != nil && p.Listers.Point == p.Selected:
+		return p.Listers.Points
+	}
+	return nil
+}
+
+// Pointed is the point under the inspector's cursor, or NoPoint.
+func (p *Props) Pointed() int32 {
+	if points := p.Inspected(p.Focus); p.Inspecting && len(points) > 0 {
+		return points[min(p.Line, len(points)-1)]
+	}
+	return NoPoint
+}
+
+func (d painter) point(a canvas.Area) {
+	r, point := d.Result, d.Selected
+	b := newBox(a, span(d.name(point), canvas.Bold(themes.Selected)), false)
+	b.note("row " + fmt.Sprint(d.Data.Row(int(point))))
+	if r == nil {
+		d.waiting(b)
+		return
+	}
+	page := b.margined()
+	score := func(y int, name string, ink themes.Ink, ranking *rank.Ranking) {
+		place := "#" + words.Int(int(ranking.Position[point])+1)
+		if ranking.Flat {
+			place = "tied"
+		}
+		page.Write(0, y, name, canvas.In(ink))
+		page.WriteSpans(10, y, span(words.Number(ranking.Scores[point], 4)+"  ", strong).Add(place, text).Add(" of "+words.Int(d.Data.Len()), faint))
+	}
+	score(0, "PageRank", themes.PageRank, r.PageRank)
+	score(1, "degree", themes.Degree, r.Degree)
+
+	var facts canvas.Spans
+	fact := func(name, value string) { facts = facts.Add(name+" ", faint).Add(value+"  ", text) }
+	if copies := r.CopiesOf(point); copies > 1 {
+		fact("copies", "×"+words.Int(copies))
+	}
+	if g := r.Graph; g.Components > 1 {
+		fact("component", fmt.Sprintf("%d (%s)", g.Component[point], words.Count(g.ComponentSizes[g.Component[point]], "point")))
+	}
+	if r.Balanced != nil {
+		fact("scale", words.Number(r.Balanced.RowScale[point], 3))
+	}
+	for _, field := range d.Data.Fields(int(point), page.H*page.W/8) {
+		value := []rune(field.Value)
+		fact(field.Name+":", string(value[:min(len(value), 400)]))
+	}
+	y := 2
+	if page.H > 7 {
+		y++
+	}
+	page.WriteWrapped(y, facts)
+}
+
+func (d painter) neighbours(a canvas.Area) {
+	d.arcs(a, NeighboursList, span("Neighbours", canvas.Bold(themes.Neighbour)), func(other int32) (from, to int32) { return d.Selected, other })
+}
+
+func (d painter) listers(a canvas.Area) {
+	title := span("Listed by", strong)
+	if d.Listers != nil && d.Listers.Point == d.Selected {
+		title = title.Add(" "+words.Int(len(d.Listers.Points)), muted)
+	}
+	d.arcs(a, ListersList, title, func(other int32) (from, to int32) { return other, d.Selected })
+}
+
+// arcs lists the arcs between the selected point and others, with ↔ on those that are returned.
+func (d painter) arcs(a canvas.Area, panel Panel, title canvas.Spans, arc func(other int32) (from, to int32)) {
+	points, cursor := d.Inspected(panel), -1
+	if d.Focus == panel {
+		cursor = min(d.Line, len(points)-1)
+	}
+	b, r := newBox(a, title, d.Focus == panel), d.Result
+	if len(points) == 0 {
+		return
+	}
+	listed := func(from, to int32) (value float64, found bool) {
+		index, values := r.Lists.Row(int(from))
+		if at := slices.Index(index, to); at >= 0 {
+			return values[at], true
+		}
+		return 0, false
+	}
+	var fields []field
+	if r.HasDistances() {
+		fields = append(fields, field{heading: "distance", text: func(i int) string {
+			squared, _ := listed(arc(points[i]))
+			return words.Number(math.Sqrt(squared), 3)
+		}})
+	}
+	if panel == NeighboursList || b.W >= 36 {
+		fields = append(fields, field{heading: "weight", text: func(i int) string {
+			from, to := arc(points[i])
+			return words.Number(r.Graph.Weight(int(from), int(to)), 3)
+		}})
+	}
+	fields = append(fields, field{text: func(i int) string {
+		from, to := arc(points[i])
+		if _, returned := listed(to, from); returned {
+			return "↔"
+		}
+		return ""
+	}})
+	b.note("↔ both ways")
+	d.columns(b, d.listIn(panel, len(points), cursor), func(i int) string { return d.labelled(points[i]) }, fields...)
+}
+
+// labelled is a point's name, with its label if it has one.
+func (d painter) labelled(point int32) string {
+	if label := d.Data.Label(d.Data.Row(int(point))); label != "" {
+		return d.name(point) + " (" + label + ")"
+	}
+	return d.name(point)
+}

@@ -1,0 +1,183 @@
+package views
+
+import (
+	"knnrank/views/canvas"
+	"knnrank/views/plot"
+)
+
+// Panel is a box on a screen.
+type Panel int
+
+// The panels.
+const (
+	PageRankTable Panel = iota
+	DegreeTable
+	MapPanel
+	AgreementPanel
+	ConvergencePanel
+	PointPanel
+	NeighboursList
+	ListersList
+	VersusPanel
+	OverlapPanel
+	MoversList
+	BoundsPanel
+	SpreadPanel
+	NodesPanel
+	MatrixPanel
+	ResidualsPanel
+	OverKPanel
+	OverScalePanel
+	OverAlphaPanel
+	ChoosingKPanel
+	GridPanel
+	MeansPanel
+	PearsonPanel
+	SpreadsPanel
+	FindingsList
+	ItemsList
+	HubnessPanel
+	KernelPanel
+	LessonPanel
+	// BothTables stands for the two ranked tables side by side.
+	BothTables
+)
+
+// The smallest screen that is drawn.
+const MinWidth, MinHeight = 60, 18
+
+const headerRows, footerRows = 2, 2
+
+// Arrangement is where each panel on the screen goes.
+type Arrangement map[Panel]canvas.Rect
+
+// Arrange lays the screen out. Drawing, the mouse and the model's rasters all go by it.
+func (p *Props) Arrange() Arrangement {
+	if p.Width < MinWidth || p.Height < MinHeight {
+		return nil
+	}
+	body := canvas.Rect{Y: headerRows, W: p.Width, H: p.Height - headerRows - footerRows}
+	if p.Lesson != nil {
+		return p.arrangeLesson(body)
+	}
+	return [...]func(canvas.Rect) Arrangement{
+		Explore: p.arrangeExplore, Compare: arrangeCompare, Converge: p.arrangeConverge,
+		Sweep: arrangeSweep, Trials: arrangeTrials, Health: arrangeHealth,
+	}[p.Screen](body)
+}
+
+func clamp(value, least, most int) int { return min(max(value, least), most) }
+
+func (p *Props) arrangeExplore(body canvas.Rect) Arrangement {
+	at, least := Arrangement{}, 44
+	if p.Data != nil && (p.Data.HasNames() || p.Data.Len() > 9999) {
+		least = 50
+	}
+	var side, tables, below canvas.Rect
+	at[MapPanel], side = body.Left(max(body.W-clamp(body.W*40/100, least, 80), 18))
+	if p.Inspecting {
+		at[PointPanel], below = side.Top(clamp(side.H/3, 7, 16))
+		if at[NeighboursList], at[ListersList] = below.Top(below.H * 2 / 3); below.W >= 66 {
+			at[NeighboursList], at[ListersList] = below.Left(below.W * 56 / 100)
+		}
+		return at
+	}
+	tables, below = side.Top(side.H - clamp(side.H*40/100, 8, 20))
+	at.place(BothTables, tables)
+	at[AgreementPanel], at[ConvergencePanel] = below.Left(at[DegreeTable].W)
+	return at
+}
+
+func (at Arrangement) place(panel Panel, box canvas.Rect) {
+	if panel == BothTables {
+		at[DegreeTable], at[PageRankTable] = box.Left((box.W - 4) / 2)
+	} else {
+		at[panel] = box
+	}
+}
+
+func arrangeCompare(body canvas.Rect) Arrangement {
+	at := Arrangement{}
+	left, right := body.Left(body.W * 52 / 100)
+	at[VersusPanel], at[BoundsPanel] = left.Top(left.H - clamp(left.H/4, 6, 9))
+	at[OverlapPanel], at[MoversList] = right.Top(right.H / 2)
+	return at
+}
+
+func (p *Props) arrangeConverge(body canvas.Rect) Arrangement {
+	at := Arrangement{}
+	top, below := body.Top(body.H * 62 / 100)
+	at[p.walkPanel()], at[MatrixPanel] = top.Left(top.W / 2)
+	at[ResidualsPanel] = below
+	return at
+}
+
+// walkPanel shows the walk on the map or, for a matrix without points, in a table.
+func (p *Props) walkPanel() Panel {
+	if p.Subject == 0 {
+		return SpreadPanel
+	}
+	return NodesPanel
+}
+
+func arrangeSweep(body canvas.Rect) Arrangement {
+	top, below := body.Top(body.H - max(body.H*54/100, 11))
+	at := Arrangement{OverKPanel: top.Column(0, 3), OverScalePanel: top.Column(1, 3), OverAlphaPanel: top.Column(2, 3)}
+	at[ChoosingKPanel], at[GridPanel] = below.Left(below.W * 40 / 100)
+	return at
+}
+
+func arrangeTrials(body canvas.Rect) Arrangement {
+	top, below := body.Top(max(body.H*46/100, 9))
+	at := Arrangement{SpreadsPanel: below}
+	at[MeansPanel], at[PearsonPanel] = top.Left(top.W / 2)
+	return at
+}
+
+func arrangeHealth(body canvas.Rect) Arrangement {
+	at := Arrangement{}
+	var side canvas.Rect
+	if body.W < 130 || body.H < 30 {
+		at[FindingsList], side = body.Left(body.W * 60 / 100)
+		at[ItemsList], at[HubnessPanel] = side.Top(side.H * 55 / 100)
+		return at
+	}
+	left, right := body.Left(min(body.W*44/100, 84))
+	at[FindingsList], at[HubnessPanel] = left.Top(left.H - clamp(left.H/3, 9, 20))
+	at[ItemsList], at[MapPanel] = right.Left(34)
+	return at
+}
+
+// arrangeLesson puts the words on the left. A narrow screen stacks two panels
+// beside them; a wide one gives the first panel a column to itself.
+func (p *Props) arrangeLesson(body canvas.Rect) Arrangement {
+	at, panels := Arrangement{}, p.Lesson.Panels
+	var stage canvas.Rect
+	at[LessonPanel], stage = body.Left(clamp(body.W*27/100, 34, 50))
+	if stage.W < 100 {
+		panels = panels[:min(len(panels), 2)]
+	} else if len(panels) > 1 {
+		var first canvas.Rect
+		first, stage = stage.Left(stage.W * 55 / 100)
+		at.place(panels[0], first)
+		panels = panels[1:]
+	}
+	for i, panel := range panels {
+		var box canvas.Rect
+		left := len(panels) - i
+		if box, stage = stage.Top((stage.H + left) / left); panel == SpreadPanel {
+			panel = p.walkPanel()
+		}
+		at.place(panel, box)
+	}
+	return at
+}
+
+// PlotSize is the cells that the scatter in a panel has.
+func (at Arrangement) PlotSize(panel Panel) (columns, rows int) {
+	inside := at[panel].Inset(1, 1)
+	if panel == VersusPanel {
+		return max(inside.W-plot.Gutter, 0), max(inside.H-1, 0)
+	}
+	return inside.W, inside.H
+}

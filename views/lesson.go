@@ -1,0 +1,87 @@
+package views
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"knnrank/compute/words"
+	"knnrank/themes"
+	"knnrank/views/canvas"
+	"knnrank/views/plot"
+)
+
+func (d painter) lesson(a canvas.Area) {
+	l := d.Lesson
+	b := newBox(a, span(l.Title, accent), true)
+	b.note(fmt.Sprintf("%d/%d", l.Number, l.Of))
+	var dots canvas.Spans
+	for step := 1; step <= l.Of; step++ {
+		if step == l.Number {
+			dots = dots.Add("●", accent)
+		} else {
+			dots = dots.Add("○", faint)
+		}
+	}
+	b.caption(dots)
+
+	page := b.margined()
+	if b.H > 28 {
+		page = b.Sub(2, 1, b.W-4, b.H-1)
+	}
+	var blocks [][]canvas.Spans
+	lines := 0
+	for _, paragraph := range append(slices.Clone(l.Paragraphs), "[Try:] "+l.Try) {
+		blocks = append(blocks, page.Wrap(marked(paragraph), page.W))
+		lines += len(blocks[len(blocks)-1])
+	}
+	y, gaps := 0, page.H-lines
+	for i, block := range blocks {
+		// Where there are too few blank lines to go round, the last paragraphs get them.
+		if i > 0 && gaps >= len(blocks)-i {
+			y++
+		}
+		for _, line := range block {
+			page.WriteSpans(0, y, line)
+			y++
+		}
+	}
+}
+
+// marked styles a lesson's text, in which [keys] and {figures} are bracketed.
+func marked(paragraph string) (spans canvas.Spans) {
+	style := text
+	for {
+		at := strings.IndexAny(paragraph, "[]{}")
+		if at < 0 {
+			return spans.Add(paragraph, style)
+		}
+		spans = spans.Add(paragraph[:at], style)
+		style = map[byte]canvas.Style{'[': accent, '{': canvas.Bold(themes.PageRank), ']': text, '}': text}[paragraph[at]]
+		paragraph = paragraph[at+1:]
+	}
+}
+
+// kernel shows the curve that turns distance into weight, and the stretch of it where the neighbours lie.
+func (d painter) kernel(a canvas.Area) {
+	b := newBox(a, span("Kernel", strong).Add(" · weight = exp(−d²/2σ²)", muted), false)
+	r := d.Result
+	if r == nil || r.Kernel.Sigma == 0 {
+		b.message(span("the Gaussian kernel is not in use", faint))
+		return
+	}
+	b.note("σ = " + words.Number(r.Kernel.Sigma, 3))
+	chart := plot.NewChart(b.Area, plot.Axis{Max: 2 * r.AutoSigma, Title: "distance d"}, plot.Axis{Max: 1})
+	distances, weights := make([]float64, 2*chart.W+2), make([]float64, 2*chart.W+2)
+	linked := len(distances)
+	for i := range distances {
+		distances[i] = chart.XAxis.Value(float64(i) / float64(len(distances)-1))
+		if weights[i] = math.Exp(-math.Pow(distances[i]/r.Kernel.Sigma, 2) / 2); weights[i] < r.Unbalanced.MinWeight {
+			linked = min(linked, i)
+		}
+	}
+	chart.Line(distances, weights, themes.Faint, plot.Dashed)
+	chart.Line(distances[:linked], weights[:linked], themes.Accent, plot.Solid)
+	b.caption(key(key(nil, "━", "neighbours", themes.Accent), "╌", "farther pairs", themes.Faint))
+}

@@ -1,0 +1,158 @@
+package views
+
+import (
+	"strconv"
+
+	"knnrank/compute"
+	"knnrank/compute/layout"
+	"knnrank/compute/words"
+	"knnrank/themes"
+	"knnrank/views/canvas"
+	"knnrank/views/plot"
+)
+
+// mostLit bounds the work of lighting a hub's neighbours.
+const mostLit = 256
+
+func (d painter) mapPanel(a canvas.Area) {
+	title := span("Graph", strong)
+	if d.Screen == Health && d.Lesson == nil {
+		title = span("Where they are", strong)
+	} else if d.Subset != nil {
+		title = span(d.Subset.Title, canvas.Bold(themes.Neighbour))
+	}
+	if d.Map == nil {
+		d.waiting(newBox(a, title, false))
+		return
+	}
+	if d.Map.Values != nil || d.Map.Labels != nil {
+		title = title.Add(" · colour: "+d.Map.Colouring.String(), muted)
+	}
+	b := newBox(a, title, d.Pointing)
+	b.note(d.mapNote())
+	picture := d.drawMap(b, MapPanel)
+	d.light(picture, true)
+	if d.Map.Labels != nil {
+		picture.NameLabels(d.Data.Labels.Names)
+	}
+	d.nameBest(picture, d.Map)
+	if d.Pointing {
+		picture.Set(d.Cursor.X, d.Cursor.Y, '+', canvas.Style{Ink: themes.Selected, Paper: themes.Highlight, Bold: true})
+	}
+	d.legend(b, d.Map)
+}
+
+// mapNote says how the points were placed, and what is not shown.
+func (d painter) mapNote() (note string) {
+	m := d.Map
+	add := func(part string) {
+		if note != "" {
+			note += " · "
+		}
+		note += part
+	}
+	switch m.Kind {
+	case layout.KindPCA:
+		add("PCA " + words.Percent(m.Explained))
+	case layout.KindGraph:
+		add("graph layout")
+	case compute.ColumnsMap:
+		add(d.Settings.Layout)
+	}
+	if d.Viewport.Zoom != 0 {
+		add("×" + words.Short(d.Viewport.Magnification(), 2))
+	} else if m.Hidden > 0 {
+		add(words.Int(m.Hidden) + " off the map")
+	}
+	if m.EdgesDrawn < m.EdgesInView {
+		add("strongest edges")
+	}
+	return note
+}
+
+// drawMap draws a map in a box. A graph layout gets no ticks, since its coordinates mean nothing.
+func (d painter) drawMap(b box, panel Panel) *plot.Picture {
+	if d.Map.Kind != layout.KindGraph {
+		plot.Chart{Area: b.Area, XAxis: d.Map.XAxis, YAxis: d.Map.YAxis}.TickBorder(b.outer)
+	}
+	d.zone(b.Area, PlotZone, panel, 0)
+	return d.Map.Draw(b.Area)
+}
+
+// light marks the restart points, the selected point and, if wanted, its neighbours in the graph.
+func (d painter) light(picture *plot.Picture, withNeighbours bool) {
+	var neighbours []int32
+	if d.Result != nil && d.Selected != NoPoint && withNeighbours {
+		for other := range d.Result.Graph.Arcs(int(d.Selected)) {
+			if neighbours = append(neighbours, other); len(neighbours) == mostLit {
+				break
+			}
+		}
+		picture.Link(d.Selected, neighbours, themes.Neighbour)
+	}
+	for _, other := range neighbours {
+		picture.Light(other, '○', themes.Neighbour)
+	}
+	for i := 0; d.Result != nil && i < min(len(d.Result.From), mostLit); i++ {
+		picture.Light(d.Result.From[i], '◆', themes.Accent)
+	}
+	if d.Selected == NoPoint {
+		return
+	}
+	picture.Light(d.Selected, '◉', themes.Selected)
+	picture.Insist(d.Selected, d.name(d.Selected), canvas.Style{Ink: themes.Selected, Paper: themes.Highlight, Bold: true})
+	if next := d.Pointed(); next != NoPoint {
+		picture.Light(next, '●', themes.Selected)
+		picture.Insist(next, d.name(next), canvas.Bold(themes.Neighbour))
+	}
+	for i := 0; d.Data.HasNames() && i < len(neighbours); i++ {
+		picture.Name(neighbours[i], d.name(neighbours[i]), canvas.In(themes.Neighbour))
+	}
+}
+
+// nameBest names points, best first, while there is room. Rows are worth less
+// than names, so only the top few are tagged, by rank.
+func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
+	most := clamp(picture.W*picture.H/160, 3, 40)
+	if d.Data.HasNames() && d.Viewport.Zoom > 0 {
+		most *= 3
+	}
+	for _, point := range plotted.Best {
+		name, style := d.name(point), muted
+		if !d.Data.HasNames() {
+			if place := int(plotted.Rank[point]); place < min(most, 5) {
+				name, style = "#"+strconv.Itoa(place+1), strong
+			} else if d.Viewport.Zoom <= 0 {
+				return
+			}
+		}
+		if point != d.Selected && picture.Name(point, name, style) {
+			if most--; most == 0 {
+				return
+			}
+		}
+	}
+}
+
+// legend explains the colours, on the bottom border.
+func (d painter) legend(b box, plotted *Plotted) {
+	var line canvas.Spans
+	switch scale := plotted.Colours; {
+	case plotted.Labels != nil:
+		for label, name := range d.Data.Labels.Names[:min(len(d.Data.Labels.Names), 2*themes.Categories)] {
+			line = key(line, "●", name, themes.Category(label))
+		}
+	case plotted.Values == nil:
+	case scale.Min == scale.Max:
+		line = span("all "+words.Number(scale.Max, 3), muted)
+	default:
+		line = span(words.Number(scale.Min, 2)+" ", muted)
+		for i, block := range []rune("▁▂▃▄▅▆▇█") {
+			line = line.Add(string(block), canvas.In(themes.Ramp(float64(i)/7)))
+		}
+		if line = line.Add(" "+words.Number(scale.Max, 2), muted); scale.Log {
+			line = line.Add(" log", faint)
+		}
+	}
+	b.caption(line)
+}

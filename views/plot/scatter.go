@@ -1,0 +1,143 @@
+package plot
+
+import (
+	"math/bits"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"knnrank/themes"
+	"knnrank/views/canvas"
+)
+
+// Picture is a raster on a canvas, to which points can be lit and named.
+type Picture struct {
+	Chart
+	raster *Raster
+	taken  []bool // cells that hold a name or a lit point
+}
+
+// Draw puts the raster in an area of its own size.
+func (r *Raster) Draw(a canvas.Area) *Picture {
+	a = a.Sub(0, 0, r.Columns, r.Rows)
+	braille := a.Theme.Glyphs.HasBraille()
+	for at, c := range r.cells {
+		x, y := at%r.Columns, at/r.Columns
+		switch {
+		case c.count > 0 && r.sparse:
+			a.Set(x, y, r.mark(c.level, a.Theme), canvas.In(c.ink))
+		case c.count > 0 && braille:
+			a.Set(x, y, runes.BrailleBlockOffset+rune(c.dots), canvas.In(c.ink))
+		case c.count > 0:
+			a.Set(x, y, shade(a.Theme.Glyphs, c.dots), canvas.In(c.ink))
+		case c.edge != 0 && braille:
+			a.Set(x, y, runes.BrailleBlockOffset+rune(c.edge), canvas.In(c.shade))
+		case c.dots != 0 && braille:
+			a.Set(x, y, runes.BrailleBlockOffset+rune(c.dots), canvas.In(c.ink))
+		case c.dots != 0 || bits.OnesCount8(c.edge) > 2:
+			a.Set(x, y, '·', canvas.In(max(c.shade, c.ink)))
+		}
+	}
+	return &Picture{Chart{a, r.XAxis, r.YAxis}, r, make([]bool, len(r.cells))}
+}
+
+// mark is a full disc where there is room and colour to tell values apart. Otherwise it grows with the value.
+func (r *Raster) mark(level float32, theme *themes.Theme) rune {
+	if level >= 0.5 || theme.Shaded && r.Visible*12 <= len(r.cells) {
+		return '●'
+	}
+	return '•'
+}
+
+// shade shows a cell's density where there is no braille.
+func shade(glyphs themes.Glyphs, dots uint8) rune {
+	if glyphs.HasBlocks() {
+		return []rune(" ··░░▒▒▓█")[bits.OnesCount8(dots)]
+	}
+	return rune(" ..::+*#@"[bits.OnesCount8(dots)])
+}
+
+func (p *Picture) cellOf(point int32) (column, row int, shown bool) {
+	cell := p.raster.CellOf(point)
+	return cell.X, cell.Y, p.raster.Shows(point)
+}
+
+// Link draws lines from one point to others, between the points that lie on the way.
+func (p *Picture) Link(from int32, to []int32, ink themes.Ink) {
+	r := p.raster
+	l := newLayer(r.Columns, r.Rows)
+	for _, other := range to {
+		l.path(Solid, r.spot(from), r.spot(other))
+	}
+	l.drawOn(p.Area, ink, func(x, y int) bool { return r.sparse && r.cells[y*r.Columns+x].count > 0 })
+}
+
+// Light marks a point, and keeps names off it.
+func (p *Picture) Light(point int32, symbol rune, ink themes.Ink) {
+	if column, row, shown := p.cellOf(point); shown {
+		p.Set(column, row, symbol, canvas.Bold(ink))
+		p.taken[row*p.raster.Columns+column] = true
+	}
+}
+
+// Name writes text beside a point if there is room, and reports whether there was.
+func (p *Picture) Name(point int32, text string, style canvas.Style) bool {
+	return p.name(point, text, style, p.raster.sparse)
+}
+
+// Insist names a point even if that covers others.
+func (p *Picture) Insist(point int32, text string, style canvas.Style) {
+	if !p.Name(point, text, style) {
+		p.name(point, text, style, false)
+	}
+}
+
+func (p *Picture) name(point int32, text string, style canvas.Style, sparePoints bool) bool {
+	column, row, shown := p.cellOf(point)
+	if !shown {
+		return false
+	}
+	width := min(p.Measure(text), longestName)
+	for _, at := range [...][2]int{{column + 1, row}, {column - width, row}, {column - width/2, row - 1}, {column - width/2, row + 1}} {
+		if p.claim(at[0], at[1], width, column, sparePoints) {
+			p.Sub(at[0], at[1], width, 1).Write(0, 0, text, style)
+			p.taken[row*p.raster.Columns+column] = true
+			return true
+		}
+	}
+	return false
+}
+
+const longestName = 20
+
+// NameLabels writes each label on its own points, largest first, where there is room.
+func (p *Picture) NameLabels(names []string) {
+	for _, c := range p.raster.centres[:min(len(p.raster.centres), 2*themes.Categories)] {
+		text := " " + names[c.label] + " "
+		width := min(p.Measure(text), longestName)
+		left := min(max(c.column-width/2, 0), p.raster.Columns-width)
+		for _, row := range [...]int{c.row, c.row - 1, c.row + 1} {
+			if p.claim(left, row, width, -1, false) {
+				p.Sub(left, row, width, 1).Write(0, 0, text, canvas.Style{Ink: themes.Category(int(c.label)), Paper: themes.Highlight, Bold: true})
+				break
+			}
+		}
+	}
+}
+
+// claim takes a run of cells if it is inside and a cell clear of other names; own is a column that may be taken already.
+func (p *Picture) claim(left, row, width, own int, sparePoints bool) bool {
+	r := p.raster
+	if left < 0 || left+width > r.Columns || row < 0 || row >= r.Rows {
+		return false
+	}
+	for column := max(left-1, 0); column < min(left+width+1, r.Columns); column++ {
+		at, inside := row*r.Columns+column, column >= left && column < left+width
+		if p.taken[at] && (inside || column != own) || inside && sparePoints && r.cells[at].count > 0 {
+			return false
+		}
+	}
+	for column := range width {
+		p.taken[row*r.Columns+left+column] = true
+	}
+	return true
+}

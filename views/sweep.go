@@ -1,0 +1,242 @@
+package views
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"knnrank/compute"
+	"knnrank/compute/words"
+	"knnrank/themes"
+	"knnrank/views/canvas"
+	"knnrank/views/plot"
+)
+
+// Measure is the figure that the sweep's grid shows.
+type Measure int
+
+// The measures.
+const (
+	MeasurePearson Measure = iota
+	MeasureSpearman
+	MeasureOverlap
+	MeasureLargest
+	MeasureAntihubs
+	MeasureLabels
+	// GridMeasures is how many of them depend on both k and σ.
+	GridMeasures = MeasureAntihubs
+)
+
+func (m Measure) String() string {
+	return [...]string{"r", "ρ", "top-" + strconv.Itoa(compute.SweepOverlap), "largest piece", "antihubs", "labels"}[m]
+}
+
+func (m Measure) of(cell compute.Cell) float64 {
+	o := cell.Outcome
+	if o == nil {
+		return math.NaN()
+	}
+	return [...]float64{o.Pearson, o.Spearman, o.Overlap, o.Largest, o.Antihubs, o.LabelAgreement}[m]
+}
+
+// curves is a chart of some measures against one setting.
+type curves struct {
+	title    canvas.Spans
+	axis     plot.Axis
+	cells    func(*compute.Sweep) []compute.Cell
+	setting  func(compute.Cell) float64
+	measures []Measure
+}
+
+func agreementCurves(name string, axis plot.Axis, cells func(*compute.Sweep) []compute.Cell, setting func(compute.Cell) float64) curves {
+	axis.Title = name
+	return curves{span("Agreement", strong).Add(" by "+name, strong), axis, cells, setting, []Measure{MeasurePearson, MeasureSpearman, MeasureOverlap}}
+}
+
+func kCurves() curves {
+	return agreementCurves("k", plot.Axis{Log: true, Whole: true},
+		func(s *compute.Sweep) []compute.Cell { return s.OverK }, func(c compute.Cell) float64 { return float64(c.K) })
+}
+
+func (d painter) overK(a canvas.Area) { d.curves(a, kCurves()) }
+
+func (d painter) choosingK(a canvas.Area) {
+	c := kCurves()
+	c.title, c.measures = span("Choosing k", strong).Add(" · shares of the points", muted), []Measure{MeasureLargest, MeasureAntihubs}
+	if d.Data != nil && d.Data.Labels != nil {
+		c.measures = append(c.measures, MeasureLabels)
+	}
+	d.curves(a, c)
+}
+
+func (d painter) scaleName() string {
+	if d.Settings.Kernel == compute.Perplexity {
+		return "perplexity"
+	}
+	return "σ"
+}
+
+func (d painter) overScale(a canvas.Area) {
+	d.curves(a, agreementCurves(d.scaleName(), plot.Axis{Log: true},
+		func(s *compute.Sweep) []compute.Cell { return s.OverScale }, func(c compute.Cell) float64 { return c.Scale }))
+}
+
+func (d painter) overAlpha(a canvas.Area) {
+	d.curves(a, agreementCurves("α", plot.Axis{Max: 1},
+		func(s *compute.Sweep) []compute.Cell { return s.OverAlpha }, func(c compute.Cell) float64 { return c.Alpha }))
+}
+
+// sweeping reports whether a panel has cells to draw, and says why if not.
+func (d painter) sweeping(b box, cells func(*compute.Sweep) []compute.Cell) bool {
+	switch {
+	case d.Sweep == nil:
+		d.waiting(b)
+	case len(cells(d.Sweep)) < 2:
+		b.message(span("there is only one value to try", faint))
+	default:
+		return true
+	}
+	return false
+}
+
+func (d painter) curves(a canvas.Area, c curves) {
+	b := newBox(a, c.title, false)
+	if !d.sweeping(b, c.cells) {
+		return
+	}
+	cells := c.cells(d.Sweep)
+	xs, series, least := make([]float64, len(cells)), make([][]float64, len(c.measures)), 0.5
+	for i, cell := range cells {
+		xs[i] = c.setting(cell)
+		for m, measure := range c.measures {
+			if series[m] = append(series[m], measure.of(cell)); measure.of(cell) < least {
+				least = math.Floor(2*measure.of(cell)) / 2
+			}
+		}
+	}
+	if c.axis.Log {
+		c.axis.Min, c.axis.Max = xs[0], xs[len(xs)-1]
+	}
+	chart := plot.NewChart(b.Area, c.axis, plot.Axis{Min: least, Max: 1})
+	looks := []struct {
+		symbol string
+		ink    themes.Ink
+		stroke plot.Stroke
+	}{{"━", themes.Accent, plot.Solid}, {"╌", themes.Sinkhorn, plot.Dashed}, {"··", themes.Good, plot.Dotted}}
+	var legend canvas.Spans
+	for m, measure := range c.measures {
+		name := measure.String()
+		if b.W < 44 {
+			name, _, _ = strings.Cut(name, " ")
+		}
+		legend = key(legend, looks[m].symbol, name, looks[m].ink)
+	}
+	for m := range slices.Backward(series) {
+		chart.Line(xs, series[m], looks[m].ink, looks[m].stroke)
+	}
+	chart.Rule(c.setting(d.Sweep.Current), themes.Text)
+	for i, cell := range cells {
+		if d.fallsApart(cell) {
+			chart.Mark(xs[i], least, '×', themes.Warning)
+		}
+	}
+	b.caption(legend)
+}
+
+// fallsApart reports a graph in more pieces than the best of the sweep, or no graph at all.
+func (d painter) fallsApart(cell compute.Cell) bool {
+	if cell.Outcome == nil {
+		return false
+	}
+	return cell.Failure != nil || slices.ContainsFunc(d.Sweep.OverK, func(other compute.Cell) bool {
+		return other.Outcome != nil && other.Failure == nil && other.Components < cell.Components
+	})
+}
+
+// GridCursor is the picked cell of the sweep's grid or, if none is, the one nearest the current settings.
+func (p *Props) GridCursor() image.Point {
+	columns := len(p.Sweep.OverK)
+	if p.CellPicked {
+		return image.Pt(clamp(p.Cell.X, 0, columns-1), clamp(p.Cell.Y, 0, len(p.Sweep.Grid)/columns-1))
+	}
+	at := p.Sweep.NearestCell()
+	return image.Pt(at%columns, at/columns)
+}
+
+func (d painter) grid(a canvas.Area) {
+	b := newBox(a, span(d.Measure.String(), accent).Add(" by k and "+d.scaleName(), strong), true)
+	if !d.sweeping(b, func(s *compute.Sweep) []compute.Cell { return s.Grid }) {
+		return
+	}
+	b.note("● now  × falls apart")
+	cells, columns := d.Sweep.Grid, len(d.Sweep.OverK)
+	rows := len(cells) / columns
+	scaleOf := func(row int) string { return words.Short(cells[row*columns].Scale, 2) }
+	gutter := widest(a, 0, rows, scaleOf) + 2
+	width, height := max((b.W-gutter)/columns, 1), max((b.H-1)/rows, 1)
+	page := b.Area.Area(b.Centre(gutter+width*columns, height*rows+1))
+	page.WriteRight(gutter-1, height*rows, "k", muted)
+
+	values := make([]float64, len(cells))
+	for i, cell := range cells {
+		values[i] = d.Measure.of(cell)
+	}
+	colours, cursor, now := plot.Spanning(values), d.GridCursor(), d.Sweep.NearestCell()
+	for i, cell := range cells {
+		column, row := i%columns, i/columns
+		top := (rows - 1 - row) * height
+		tile := page.Sub(gutter+column*width, top, width, height)
+		d.zone(tile, CellZone, GridPanel, i)
+		d.gridTile(tile, cell, colours.Share(values[i]), i == now, image.Pt(column, row) == cursor)
+		page.WriteRight(gutter-1, top+(height-1)/2, scaleOf(row), faint)
+		page.Sub(gutter+column*width, height*rows, width, 1).WriteCentred(0, strconv.Itoa(cell.K), faint)
+	}
+	b.caption(d.describeCell(cells[cursor.Y*columns+cursor.X]))
+}
+
+func (d painter) gridTile(a canvas.Area, cell compute.Cell, level float64, now, picked bool) {
+	value, middle := d.Measure.of(cell), (a.H-1)/2
+	style := faint
+	if math.IsNaN(value) {
+		a.Set(a.W/2, middle, '·', style)
+	} else {
+		label := strconv.FormatFloat(value, 'f', 2, 64)
+		if a.W < 6 || a.W < 7 && a.H < 2 {
+			label = strings.Repeat(" ", a.W) // too long to show, which leaves room for the marks
+		}
+		valueTile(a, label, level)
+		if style = strong; a.Theme.Shaded {
+			style = canvas.Bold(a.Theme.Over(themes.Ramp(level)))
+		}
+	}
+	x, y := a.W/2, min(middle+1, a.H-1)
+	if a.H == 1 && a.W >= 7 {
+		x = a.W - 2
+	}
+	if now {
+		a.Set(x, y, '●', style)
+	} else if d.fallsApart(cell) {
+		a.Set(x, y, '×', canvas.In(style.Ink))
+	}
+	if picked {
+		a.Set(0, middle, '[', style)
+		a.Set(a.W-1, middle, ']', style)
+	}
+}
+
+func (d painter) describeCell(cell compute.Cell) canvas.Spans {
+	line := span("k "+strconv.Itoa(cell.K)+" "+d.scaleName()+" "+words.Short(cell.Scale, 3)+": ", muted)
+	switch value := d.Measure.of(cell); {
+	case cell.Outcome == nil:
+		return line.Add("…", faint)
+	case cell.Failure != nil:
+		return line.Add("no graph", canvas.In(themes.Warning)).Add(": "+cell.Failure.Error(), muted)
+	case math.IsNaN(value):
+		line = line.Add("all tied", canvas.In(themes.Warning))
+	default:
+		line = line.Add(d.Measure.String()+" ", muted).Add(strconv.FormatFloat(value, 'f', 3, 64), strong)
+	}
+	return line.Add(" · "+words.Count(cell.Components, "piece"), muted)
+}
