@@ -171,10 +171,12 @@ func (e examination) labels() Finding {
 	if math.IsNaN(h.LabelAgreement) {
 		return Finding{}
 	}
+	text := words.Percent(h.LabelAgreement) + " of neighbours share their point's label"
+	if count := len(h.Mislabelled); count > 0 {
+		text += fmt.Sprintf("; %s %s mostly among another label", words.Count(count, "point"), words.Agree(count, "sits", "sit"))
+	}
 	return Finding{
-		Topic: "Labels", Points: h.Mislabelled,
-		Text: fmt.Sprintf("%s of neighbours share their point's label; %s mostly among another label.",
-			words.Percent(h.LabelAgreement), words.Count(len(h.Mislabelled), "point")+words.Agree(len(h.Mislabelled), " sits", " sit")),
+		Topic: "Labels", Points: h.Mislabelled, Text: text + ".",
 		Measure: "agreement", Value: func(point int32) float64 { return float64(h.Agreement[point]) },
 	}
 }

@@ -16,15 +16,15 @@ func (l Listing) Line(point int32) int { return int(l.line[point]) }
 
 // ListOnce lists every point, but a group of copies only once, at its best.
 func ListOnce(ranking *rank.Ranking, copies *graph.Groups) Listing {
-	if copies.Of == nil {
+	if copies.Of == nil && !ranking.Flat {
 		return Listing{ranking.Order, ranking.Position}
 	}
 	listed := make([]bool, len(copies.Members))
 	listing := ListSome(ranking, func(point int32) bool {
-		group := copies.Of[point]
-		if group < 0 {
+		if copies.Of == nil || copies.Of[point] < 0 {
 			return true
 		}
+		group := copies.Of[point]
 		first := !listed[group]
 		listed[group] = true
 		return first
@@ -41,10 +41,14 @@ func ListOnce(ranking *rank.Ranking, copies *graph.Groups) Listing {
 	return listing
 }
 
-// ListSome lists the points that keep accepts. It asks about them best first.
+// ListSome lists the points that keep accepts. It asks about them best first
+// or, where all are tied and only rounding orders them, by row.
 func ListSome(ranking *rank.Ranking, keep func(point int32) bool) Listing {
 	listing := Listing{line: make([]int32, len(ranking.Order))}
-	for _, point := range ranking.Order {
+	for place, point := range ranking.Order {
+		if ranking.Flat {
+			point = int32(place)
+		}
 		listing.line[point] = -1
 		if keep(point) {
 			listing.line[point] = int32(len(listing.Points))

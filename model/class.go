@@ -10,19 +10,20 @@ type Class struct {
 	Publish func(Scene)
 	// Invitation is the lines that say how to join.
 	Invitation []string
+	// Attendance is the number of students. A RefreshMsg says that it has changed.
+	Attendance func() int
 }
 
 // LeadMsg gives a student's explorer the teacher's scene.
 type LeadMsg Scene
 
-// AttendanceMsg tells a teacher's explorer how many visitors there are.
-type AttendanceMsg int
+// RefreshMsg changes nothing, but has the screen drawn again.
+type RefreshMsg struct{}
 
 type classState struct {
-	following  bool
-	lead       *LeadMsg
-	published  Scene
-	attendance int
+	following bool
+	lead      *LeadMsg
+	published Scene
 }
 
 // Following reports that this is a student's explorer that shows the teacher's scene.
@@ -56,7 +57,7 @@ func (m *Model) showInvitation() {
 func (m *Model) badge() string {
 	switch {
 	case m.config.Class != nil:
-		return words.Count(m.class.attendance, "student")
+		return words.Count(m.config.Class.Attendance(), "student")
 	case m.class.following:
 		return "following"
 	case m.config.Follows:

@@ -141,5 +141,5 @@ func (m *Model) pickSetting(name string) {
 	for i := range choices {
 		choices[i].fill = ""
 	}
-	m.openMenu(strings.ToUpper(name[:1])+name[1:], choices...)
+	m.openMenu(capitalised(name), choices...)
 }

@@ -103,7 +103,7 @@ func (m *Model) change(edit func(*compute.Settings)) bool {
 	s := m.scene.Settings
 	edit(&s)
 	if m.config.Guest != nil && s != m.scene.Settings {
-		if err := m.config.Guest(m.scene.Settings, s, m.data); err != nil {
+		if err := m.config.Guest.Allow(m.scene.Settings, s, m.data); err != nil {
 			m.complain(err)
 			return false
 		}

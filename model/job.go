@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -30,6 +31,8 @@ type scheduler struct {
 	commands []tea.Cmd
 	lastKey  time.Time
 	ticking  bool
+	// budget, if not 0, is how long one computation may take.
+	budget time.Duration
 	// active is read-locked by each command at work, for close to wait on.
 	active sync.RWMutex
 }
@@ -54,6 +57,13 @@ func (s *scheduler) keepTicking() {
 		s.ticking = true
 		s.issue(tea.Tick(tickInterval, func(time.Time) tea.Msg { return tickMsg{} }))
 	}
+}
+
+func (s *scheduler) budgeted() (context.Context, context.CancelFunc) {
+	if s.budget == 0 {
+		return context.WithCancel(s.ctx)
+	}
+	return context.WithTimeoutCause(s.ctx, s.budget, fmt.Errorf("that would take longer than the %v that a visitor gets", s.budget))
 }
 
 func (s *scheduler) close() {
@@ -113,7 +123,7 @@ func (j *job[K, V]) want(s *scheduler, key K, work func(*compute.Request) (V, er
 		return
 	}
 	j.stop()
-	ctx, cancel := context.WithCancel(s.ctx)
+	ctx, cancel := s.budgeted()
 	r := &run[K]{key, s.pipeline.Request(ctx), cancel, time.Now()}
 	j.running = r
 	s.issue(func() tea.Msg {
@@ -122,6 +132,9 @@ func (j *job[K, V]) want(s *scheduler, key K, work func(*compute.Request) (V, er
 		o := outcome[K, V]{job: j, run: r, err: ctx.Err()}
 		if o.err == nil {
 			o.value, o.err = compute.Guarded(func() (V, error) { return work(r.request) })
+		}
+		if o.err != nil && ctx.Err() != nil {
+			o.err = context.Cause(ctx)
 		}
 		return o
 	})

@@ -103,7 +103,7 @@ func pointKeys() []binding {
 			bind("l", "l", "show only one label", "", press((*Model).pickLabel)),
 		),
 		section{title: "Map", applies: on(views.Explore, views.Compare, views.Converge)}.with(
-			bind("c", "c", "colour by PageRank, degree or label", "colour", press((*Model).nextColouring)),
+			bind("c", "c", "colour by score, label or component", "colour", press((*Model).nextColouring)),
 			bind("-|+|_|=", "-/+", "zoom out or in", "zoom", either((*Model).zoom)),
 			bind("shift+left|shift+right|shift+up|shift+down", "shift+←→↑↓", "pan", "", arrows((*Model).pan)),
 			bind("0", "0", "show the whole map", "", press(func(m *Model) { m.scene.Viewport = views.State{}.Viewport })),

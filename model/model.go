@@ -30,13 +30,21 @@ type Config struct {
 	Look          themes.Look
 	Width, Height int
 
-	// Guest, if set, makes this a visitor's explorer, which touches no file, and
-	// may refuse a change of settings.
-	Guest func(from, to compute.Settings, data *dataset.Data) error
+	// Guest is set on a visitor's explorer.
+	Guest *Guest
 	// Class is set on a teacher's explorer.
 	Class *Class
 	// Follows is set on a student's, which will get LeadMsg.
 	Follows bool
+}
+
+// Guest is the limits of a visitor's explorer, which also touches no file.
+type Guest struct {
+	// Allow may refuse a change of settings. data is what is open, and may be nil.
+	Allow func(from, to compute.Settings, data *dataset.Data) error
+	// Budget is how long one computation may take, unless the teacher asked for it.
+	Budget time.Duration
+	Trials int
 }
 
 // Scene is everything that the user has chosen. It is comparable, and one
@@ -92,6 +100,9 @@ func New(ctx context.Context, config Config) *Model {
 	if config.LessonStep > 0 {
 		m.showStep(config.LessonStep)
 	}
+	if config.Class != nil {
+		m.showInvitation()
+	}
 	m.openView(config.View)
 	return m
 }
@@ -109,6 +120,7 @@ type CopyMsg string
 // Init starts the first computation.
 func (m *Model) Init() tea.Cmd {
 	m.schedule()
+	m.share()
 	return m.work.flush()
 }
 
@@ -126,8 +138,6 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.setLook(m.look)
 	case LeadMsg:
 		m.class.lead = &msg
-	case AttendanceMsg:
-		m.class.attendance = int(msg)
 	case landing:
 		msg.land()
 	case tickMsg:

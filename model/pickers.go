@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +26,7 @@ func (m *Model) pickDataset() {
 	var choices []choice
 	now, home := m.scene.Settings, m.config.Settings
 	if home.File != "" {
-		choices = append(choices, choice{Item: views.Item{Label: "your data", Detail: "what the explorer was opened on", Current: now.File == home.File}, pick: func() {
+		choices = append(choices, choice{Item: views.Item{Label: filepath.Base(home.File), Detail: "what the explorer was opened on", Current: now.File == home.File}, pick: func() {
 			m.scene.Settings, m.scene.LessonStep = home, 0
 		}})
 	}

@@ -77,10 +77,14 @@ func (key plotKey) scatter(labels []int32) (plot.Scatter, views.Colouring) {
 	}
 	if key.colouring == views.ByLabel || r == nil {
 		s.Labels = labels
-		if r != nil && !r.PageRank.Flat && !key.noEdges {
+		if r != nil {
 			s.Rank = r.PageRank.Position
 		}
 		return s, views.ByLabel
+	}
+	if key.colouring == views.ByComponent {
+		s.Labels, s.Rank = r.Graph.Component, r.PageRank.Position
+		return s, views.ByComponent
 	}
 	ranking, colouring := r.PageRank, views.ByPageRank
 	switch {
@@ -107,7 +111,7 @@ func mapPlot(key plotKey, labels []int32) *views.Plotted {
 	if key.walk != nil {
 		// The colours hold still at those of the answer, so that one sees the walk approach it.
 		scale := plot.ColourRange(sampleOf(key.result.PageRank))
-		s.Values, s.Labels, s.Scale = key.walk.Scores, nil, &scale
+		s.Values, s.Labels, s.Scale, colouring = key.walk.Scores, nil, &scale, views.ByPageRank
 	}
 	if f := key.finding; f != nil && f.Points != nil {
 		members := f.Members()
@@ -133,7 +137,7 @@ func versusPlot(key plotKey, labels []int32) *views.Plotted {
 	ends := func(r *rank.Ranking) []float64 {
 		return []float64{r.Scores[r.Order[0]], r.Scores[r.Order[len(r.Order)-1]]}
 	}
-	s.X, s.Y = degree.Scores, pageRank.Scores
+	s.X, s.Y, s.Precise = degree.Scores, pageRank.Scores, true
 	// One range on both axes makes the line of equality the diagonal. Personalised scores are of another size.
 	s.XAxis, s.YAxis = plot.Spanning(ends(degree)), plot.Spanning(ends(pageRank))
 	if key.result.From == nil {

@@ -81,11 +81,13 @@ func (m *Model) notes() (notes []string) {
 	if r := m.jobs.result.value; r != nil && r.CopiesNote() != "" {
 		notes = append(notes, r.CopiesNote())
 	}
+	if builtin, ok := m.scene.Settings.Builtin(); ok {
+		notes = append(notes, capitalised(builtin.About)+".")
+	}
 	if m.data != nil {
 		notes = append(notes, compute.Notes(m.data, m.scene.Settings)...)
 	}
-	if builtin, ok := m.scene.Settings.Builtin(); ok {
-		notes = append(notes, builtin.About)
-	}
 	return notes
 }
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -84,6 +84,9 @@ func (m *Model) onTick() {
 // schedule brings the jobs into line with the scene.
 func (m *Model) schedule() {
 	m.follow()
+	if m.work.budget = 0; m.config.Guest != nil && !m.class.following {
+		m.work.budget = m.config.Guest.Budget
+	}
 	if m.scheduleInput() {
 		m.follow()
 		m.fitSettings()

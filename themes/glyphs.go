@@ -34,6 +34,9 @@ func (g Glyphs) HasBraille() bool { return g == Braille || g == Narrow }
 // HasBlocks reports whether lines and partial blocks are drawn as such.
 func (g Glyphs) HasBlocks() bool { return g == Braille || g == Blocks }
 
+// Glue is a space at which no line breaks.
+const Glue = "\u00a0"
+
 const brailleBlank = '\u2800'
 
 // Rune translates a character that must stay one cell wide.
@@ -88,7 +91,7 @@ func wordFor(r rune) string {
 		word   string
 	}{
 		{'σ', "sigma"}, {'α', "alpha"}, {'ρ', "rho"}, {'τ', "tau"}, {'π', "pi"}, {'·', "|"}, {'…', ".."}, {'‖', "|"},
-		{'₁', "1"}, {'²', "^2"}, {'ᵗ', "^t"}, {'≤', "<="}, {'±', "+-"}, {'≈', "~"},
+		{'₁', "1"}, {'²', "^2"}, {'ᵗ', "^t"}, {'≤', "<="}, {'±', "+-"}, {'≈', "~"}, {'\u00a0', Glue},
 	} {
 		if entry.symbol == r {
 			return entry.word

@@ -29,7 +29,7 @@ const (
 
 const (
 	rampSteps = 24
-	edgeSteps = 6
+	edgeSteps = 8
 	// Categories is how many labels get a colour of their own.
 	Categories = 10
 )

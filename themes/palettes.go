@@ -32,7 +32,7 @@ func darkPalette() palette {
 			Good: colour("#4fd1a5", "79", "10"), Warning: colour("#f2b134", "214", "11"), Error: colour("#ff7a70", "203", "9"),
 		},
 		ramp:         []string{"#6a5acd", "#3d88cf", "#24b0b4", "#62d285", "#fde74c"},
-		edges:        []string{"#1b202d", "#3a4460"},
+		edges:        []string{"#1b202d", "#5d6a8f"},
 		ramp16:       []string{"12", "6", "10", "11"},
 		categories:   [Categories]string{"#56b4e9", "#e69f00", "#1fbf8f", "#f0e442", "#5a7dff", "#f06a28", "#dc8fc0", "#c8ccd6", "#a8e6d4", "#a56de2"},
 		categories16: []string{"14", "3", "10", "11", "12", "9", "13", "7", "6", "5"},
@@ -50,7 +50,7 @@ func lightPalette() palette {
 			Good: colour("#007a58", "29", "2"), Warning: colour("#a85f00", "130", "5"), Error: colour("#c4201a", "160", "1"),
 		},
 		ramp:         []string{"#eba92f", "#e26a3a", "#bc3a62", "#7b2379", "#27135e"},
-		edges:        []string{"#f0f0f0", "#b4bccb"},
+		edges:        []string{"#f0f0f0", "#8d98b0"},
 		ramp16:       []string{"3", "1", "5", "4"},
 		categories:   [Categories]string{"#0072b2", "#d98e00", "#009e73", "#8a7d00", "#2d2a96", "#d54a00", "#c2619a", "#4a4f5a", "#3aaed8", "#7a2f1e"},
 		categories16: []string{"4", "3", "2", "8", "12", "1", "5", "0", "6", "9"},
@@ -67,7 +67,7 @@ func contrastPalette() palette {
 		Selected: colour("#ffffff", "231", "15"), Neighbour: colour("#ff87ff", "213", "13"),
 		Good: colour("#00ff87", "48", "10"), Warning: colour("#ffff00", "226", "11"), Error: colour("#ff8787", "210", "9"),
 	}
-	p.ramp, p.edges = []string{"#5f74ff", "#00bfdf", "#5ff08f", "#ffff8a"}, []string{"#262626", "#767676"}
+	p.ramp, p.edges = []string{"#5f74ff", "#00bfdf", "#5ff08f", "#ffff8a"}, []string{"#262626", "#a8a8a8"}
 	return p
 }
 

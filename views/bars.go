@@ -64,6 +64,9 @@ func (d painter) tabs(a canvas.Area, room int) int {
 			if labels[screen] = " " + strconv.Itoa(int(screen)+1); named || screen == d.Screen {
 				labels[screen] += " " + screen.String() + " "
 			}
+			if !named && screen+1 == d.Screen {
+				labels[screen] += " "
+			}
 			width += len(labels[screen])
 		}
 		if width <= room {

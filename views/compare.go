@@ -66,7 +66,7 @@ func (d painter) overlapCurve(a canvas.Area) {
 	chart := plot.NewChart(b.Area, plot.Axis{Min: 1, Max: n, Log: n > 200, Whole: true, Title: "m"}, plot.Axis{Max: 1})
 	chart.Line(ms, shares, themes.Accent, plot.Solid)
 	chart.Guide(ms, chance)
-	b.caption(key(key(nil, "━", "shared", themes.Accent), "╌", "by chance", themes.Faint))
+	b.caption(key(key(nil, "━", "shared", themes.Accent), "·", "by chance", themes.Faint))
 }
 
 func (d painter) movers(a canvas.Area) {
@@ -82,15 +82,14 @@ func (d painter) movers(a canvas.Area) {
 	place := func(positions []int32) func(int) string {
 		return func(i int) string { return words.Int(int(positions[points[i]]) + 1) }
 	}
-	moved := func(i int) (string, canvas.Style) {
-		return movement(int(r.Degree.Position[points[i]] - r.PageRank.Position[points[i]]))
-	}
+	gained := func(i int) int { return int(r.Degree.Position[points[i]] - r.PageRank.Position[points[i]]) }
 	d.columns(b, d.listIn(MoversList, len(points), slices.Index(points, d.Selected)), func(i int) string { return d.name(points[i]) },
 		field{heading: "degree", text: place(r.Degree.Position)},
 		field{heading: "PageRank", text: place(r.PageRank.Position)},
 		field{
-			text:  func(i int) string { change, _ := moved(i); return change },
-			style: func(i int) canvas.Style { _, style := moved(i); return style },
+			text:  func(i int) string { change, _ := movement(gained(i)); return change },
+			style: func(i int) canvas.Style { _, style := movement(gained(i)); return style },
+			share: func(i int) float64 { return math.Abs(float64(gained(i)) / float64(gained(0))) },
 		})
 }
 

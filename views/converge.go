@@ -23,14 +23,21 @@ func (d painter) convergence(a canvas.Area) {
 		d.waiting(b)
 		return
 	}
-	b.note("no race")
-	residualChart(b.Area, d.Series, d.Result.Settings.Alpha)
+	chart := residualChart(b.Area, d.Series, d.Result.Settings.Alpha)
+	chart.WriteRight(chart.W, 0, "not a race", faint)
 	b.caption(key(span("PageRank", canvas.In(themes.PageRank)), "╌", "Sinkhorn", themes.Sinkhorn))
 }
 
-// residualChart draws both curves on a log scale, and returns them as drawn.
-func residualChart(a canvas.Area, series *rank.Series, alpha float64) (chart plot.Chart, steps, power, sinkhorn []float64) {
-	power, sinkhorn = series.Power(alpha), slices.Clone(series.Sinkhorn)
+// residualCurves is the convergence chart, and its values as drawn.
+type residualCurves struct {
+	plot.Chart
+	steps, power, sinkhorn []float64
+}
+
+// residualChart draws both curves on a log scale.
+func residualChart(a canvas.Area, series *rank.Series, alpha float64) residualCurves {
+	var steps []float64
+	power, sinkhorn := series.Power(alpha), slices.Clone(series.Sinkhorn)
 	low, high := 1e-2, 1.0
 	for i := range power {
 		steps = append(steps, float64(i+1))
@@ -38,10 +45,14 @@ func residualChart(a canvas.Area, series *rank.Series, alpha float64) (chart plo
 		low, high = min(low, power[i], sinkhorn[i]), max(high, power[i], sinkhorn[i])
 	}
 	y := plot.Axis{Min: math.Pow(10, math.Floor(math.Log10(low))), Max: high, Log: true, Powers: true}
-	chart = plot.NewChart(a, plot.Axis{Max: float64(len(steps)), Whole: true, Title: "step"}, y)
+	x := plot.Axis{Max: float64(len(steps)), Whole: true, Title: "step"}
+	if a.W < 28 {
+		x.Title = "t"
+	}
+	chart := plot.NewChart(a, x, y)
 	chart.Line(steps, sinkhorn, themes.Sinkhorn, plot.Dashed)
 	chart.Line(steps, power, themes.PageRank, plot.Solid)
-	return chart, steps, power, sinkhorn
+	return residualCurves{chart, steps, power, sinkhorn}
 }
 
 func (d painter) residuals(a canvas.Area) {
@@ -53,7 +64,8 @@ func (d painter) residuals(a canvas.Area) {
 		return
 	}
 	b.note("not a race: they measure different things")
-	chart, steps, power, sinkhorn := residualChart(b.Area, p.Series, p.Alpha)
+	chart := residualChart(b.Area, p.Series, p.Alpha)
+	steps, power, sinkhorn := chart.steps, chart.power, chart.sinkhorn
 	guide := make([]float64, len(steps))
 	for i := range guide {
 		guide[i] = power[0] * math.Pow(p.Alpha, float64(i))

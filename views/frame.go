@@ -186,7 +186,7 @@ func (d painter) tied(b box) {
 // key is one entry of a chart's legend.
 func key(line canvas.Spans, symbol, name string, ink themes.Ink) canvas.Spans {
 	if len(line) > 0 {
-		symbol = "  " + symbol
+		symbol = " " + symbol
 	}
 	return line.Add(symbol+" "+name, canvas.In(ink))
 }

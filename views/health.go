@@ -109,7 +109,7 @@ func (d painter) hubness(a canvas.Area) {
 		counts = counts[:last+1]
 	}
 	chart := plot.NewChart(b.Area, plot.Axis{Min: -0.5, Max: float64(len(counts)) - 0.5, Whole: true, Title: "N_k"},
-		plot.Axis{Max: float64(slices.Max(counts)), Whole: true})
+		plot.Axis{Max: 1.1 * float64(slices.Max(counts)), Whole: true})
 	chart.Histogram(counts, func(listed int) themes.Ink {
 		if listed == 0 || listed > 2*k {
 			return themes.Warning

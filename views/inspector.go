@@ -53,7 +53,7 @@ func (d painter) point(a canvas.Area) {
 	score(1, "degree", themes.Degree, r.Degree)
 
 	var facts canvas.Spans
-	fact := func(name, value string) { facts = facts.Add(name+" ", faint).Add(value+"  ", text) }
+	fact := func(name, value string) { facts = facts.Add(name+themes.Glue, faint).Add(value+themes.Glue+" ", text) }
 	if copies := r.CopiesOf(point); copies > 1 {
 		fact("copies", "×"+words.Int(copies))
 	}

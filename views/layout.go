@@ -46,7 +46,7 @@ const (
 // The smallest screen that is drawn.
 const MinWidth, MinHeight = 60, 18
 
-const headerRows, footerRows = 2, 2
+const headerRows, footerRows, boundsRows = 2, 2, 6
 
 // Arrangement is where each panel on the screen goes.
 type Arrangement map[Panel]canvas.Rect
@@ -77,7 +77,7 @@ func (p *Props) arrangeExplore(body canvas.Rect) Arrangement {
 	at[MapPanel], side = body.Left(max(body.W-clamp(body.W*40/100, least, 80), 18))
 	if p.Inspecting {
 		at[PointPanel], below = side.Top(clamp(side.H/3, 7, 16))
-		if at[NeighboursList], at[ListersList] = below.Top(below.H * 2 / 3); below.W >= 66 {
+		if at[NeighboursList], at[ListersList] = below.Top(below.H * 2 / 3); below.W >= 62 {
 			at[NeighboursList], at[ListersList] = below.Left(below.W * 56 / 100)
 		}
 		return at
@@ -99,7 +99,7 @@ func (at Arrangement) place(panel Panel, box canvas.Rect) {
 func arrangeCompare(body canvas.Rect) Arrangement {
 	at := Arrangement{}
 	left, right := body.Left(body.W * 52 / 100)
-	at[VersusPanel], at[BoundsPanel] = left.Top(left.H - clamp(left.H/4, 6, 9))
+	at[VersusPanel], at[BoundsPanel] = left.Top(left.H - clamp(left.H/4, boundsRows, boundsRows+2))
 	at[OverlapPanel], at[MoversList] = right.Top(right.H / 2)
 	return at
 }
@@ -123,7 +123,7 @@ func (p *Props) walkPanel() Panel {
 func arrangeSweep(body canvas.Rect) Arrangement {
 	top, below := body.Top(body.H - max(body.H*54/100, 11))
 	at := Arrangement{OverKPanel: top.Column(0, 3), OverScalePanel: top.Column(1, 3), OverAlphaPanel: top.Column(2, 3)}
-	at[ChoosingKPanel], at[GridPanel] = below.Left(below.W * 40 / 100)
+	at[ChoosingKPanel], at[GridPanel] = below.Left(max(below.W*40/100, min(35, below.W/2)))
 	return at
 }
 
@@ -165,7 +165,13 @@ func (p *Props) arrangeLesson(body canvas.Rect) Arrangement {
 	for i, panel := range panels {
 		var box canvas.Rect
 		left := len(panels) - i
-		if box, stage = stage.Top((stage.H + left) / left); panel == SpreadPanel {
+		height := (stage.H + left) / left
+		if panel == BoundsPanel && left > 1 {
+			height = boundsRows + 2
+		} else if left == 2 && panels[i+1] == BoundsPanel {
+			height = stage.H - boundsRows
+		}
+		if box, stage = stage.Top(height); panel == SpreadPanel {
 			panel = p.walkPanel()
 		}
 		at.place(panel, box)

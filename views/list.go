@@ -7,6 +7,7 @@ import (
 	"knnrank/compute/words"
 	"knnrank/themes"
 	"knnrank/views/canvas"
+	"knnrank/views/plot"
 )
 
 // list is lines to choose from. It shows the page that holds the cursor, so it
@@ -64,6 +65,8 @@ type field struct {
 	heading string
 	text    func(i int) string
 	style   func(i int) canvas.Style // nil for muted
+	// share, on the last field, fills any room after it with a bar in its ink.
+	share func(i int) float64
 }
 
 // columns draws a list of names followed by right-aligned fields, under headings.
@@ -95,6 +98,9 @@ func (d painter) columns(b box, l list, name func(i int) string, fields ...field
 				style = field.style(i)
 			}
 			line.WriteRight(ends[f], 0, field.text(i), style)
+			if bar := line.Sub(ends[f]+1, 0, line.W-ends[f]-2, 1); field.share != nil && bar.W > 3 {
+				plot.Bar(bar, field.share(i), style.Ink)
+			}
 		}
 	})
 }

@@ -32,7 +32,7 @@ func (d painter) mapPanel(a canvas.Area) {
 	b.note(d.mapNote())
 	picture := d.drawMap(b, MapPanel)
 	d.light(picture, true)
-	if d.Map.Labels != nil {
+	if d.Map.Labels != nil && d.Map.Colouring == ByLabel {
 		picture.NameLabels(d.Data.Labels.Names)
 	}
 	d.nameBest(picture, d.Map)
@@ -90,20 +90,30 @@ func (d painter) light(picture *plot.Picture, withNeighbours bool) {
 		}
 		picture.Link(d.Selected, neighbours, themes.Neighbour)
 	}
+	// The two names that matter most get their places before anything else is marked.
+	next := d.Pointed()
+	if d.Selected != NoPoint {
+		picture.Light(d.Selected, '◉', themes.Selected)
+		picture.Insist(d.Selected, d.name(d.Selected), canvas.Style{Ink: themes.Selected, Paper: themes.Highlight, Bold: true})
+	}
+	if next != NoPoint {
+		picture.Insist(next, d.name(next), canvas.Bold(themes.Selected))
+	}
+	symbol := '●'
+	if !d.Theme.Shaded {
+		symbol = '■' // colour cannot be relied on to set them off
+	}
 	for _, other := range neighbours {
-		picture.Light(other, '○', themes.Neighbour)
+		picture.Light(other, symbol, themes.Neighbour)
 	}
 	for i := 0; d.Result != nil && i < min(len(d.Result.From), mostLit); i++ {
 		picture.Light(d.Result.From[i], '◆', themes.Accent)
 	}
-	if d.Selected == NoPoint {
-		return
-	}
-	picture.Light(d.Selected, '◉', themes.Selected)
-	picture.Insist(d.Selected, d.name(d.Selected), canvas.Style{Ink: themes.Selected, Paper: themes.Highlight, Bold: true})
-	if next := d.Pointed(); next != NoPoint {
+	if next != NoPoint {
 		picture.Light(next, '●', themes.Selected)
-		picture.Insist(next, d.name(next), canvas.Bold(themes.Neighbour))
+	}
+	if d.Selected != NoPoint {
+		picture.Light(d.Selected, '◉', themes.Selected)
 	}
 	for i := 0; d.Data.HasNames() && i < len(neighbours); i++ {
 		picture.Name(neighbours[i], d.name(neighbours[i]), canvas.In(themes.Neighbour))
@@ -113,9 +123,12 @@ func (d painter) light(picture *plot.Picture, withNeighbours bool) {
 // nameBest names points, best first, while there is room. Rows are worth less
 // than names, so only the top few are tagged, by rank.
 func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
+	if plotted.Labels != nil && !d.Data.HasNames() && d.Viewport.Zoom <= 0 {
+		return
+	}
 	most := clamp(picture.W*picture.H/160, 3, 40)
 	if d.Data.HasNames() && d.Viewport.Zoom > 0 {
-		most *= 3
+		most *= 2
 	}
 	for _, point := range plotted.Best {
 		name, style := d.name(point), muted
@@ -126,7 +139,7 @@ func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
 				return
 			}
 		}
-		if point != d.Selected && picture.Name(point, name, style) {
+		if picture.Name(point, name, style) {
 			if most--; most == 0 {
 				return
 			}
@@ -138,7 +151,11 @@ func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
 func (d painter) legend(b box, plotted *Plotted) {
 	var line canvas.Spans
 	switch scale := plotted.Colours; {
-	case plotted.Labels != nil:
+	case plotted.Colouring == ByComponent && d.Result != nil:
+		for piece, size := range d.Result.Graph.ComponentSizes[:min(d.Result.Graph.Components, themes.Categories)] {
+			line = key(line, "●", words.Int(size), themes.Category(piece))
+		}
+	case plotted.Labels != nil && plotted.Colouring == ByLabel:
 		for label, name := range d.Data.Labels.Names[:min(len(d.Data.Labels.Names), 2*themes.Categories)] {
 			line = key(line, "●", name, themes.Category(label))
 		}

@@ -38,12 +38,13 @@ const (
 	ByPageRank Colouring = iota
 	ByDegree
 	ByLabel
+	ByComponent
 	ByScale // the factor that balancing gave the point
 	Colourings
 )
 
 func (c Colouring) String() string {
-	return [...]string{"PageRank", "degree", "label", "scale"}[c]
+	return [...]string{"PageRank", "degree", "label", "component", "scale"}[c]
 }
 
 // NoPoint is the selection when there is none.

@@ -107,12 +107,12 @@ func (d painter) curves(a canvas.Area, c curves) {
 		return
 	}
 	cells := c.cells(d.Sweep)
-	xs, series, least := make([]float64, len(cells)), make([][]float64, len(c.measures)), 0.5
+	xs, series, least := make([]float64, len(cells)), make([][]float64, len(c.measures)), 0.75
 	for i, cell := range cells {
 		xs[i] = c.setting(cell)
 		for m, measure := range c.measures {
 			if series[m] = append(series[m], measure.of(cell)); measure.of(cell) < least {
-				least = math.Floor(2*measure.of(cell)) / 2
+				least = math.Floor(4*measure.of(cell)) / 4
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (d painter) curves(a canvas.Area, c curves) {
 		symbol string
 		ink    themes.Ink
 		stroke plot.Stroke
-	}{{"━", themes.Accent, plot.Solid}, {"╌", themes.Sinkhorn, plot.Dashed}, {"··", themes.Good, plot.Dotted}}
+	}{{"━", themes.Accent, plot.Solid}, {"╌", themes.Sinkhorn, plot.Dashed}, {"·", themes.Good, plot.Dotted}}
 	var legend canvas.Spans
 	for m, measure := range c.measures {
 		name := measure.String()

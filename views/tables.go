@@ -81,6 +81,8 @@ func (d painter) pageRankTable(a canvas.Area) {
 			from = " from " + words.Count(len(r.From), "point")
 		}
 		t.title = t.title.Add(from, muted)
+		// The restart points dwarf the rest, which are what one wants to compare.
+		t.full = r.PageRank.Scores[r.PageRank.Order[min(len(r.From), d.Data.Len()-1)]]
 	}
 	switch {
 	case r.Nearest != nil:
@@ -104,12 +106,27 @@ func (d painter) pageRankTable(a canvas.Area) {
 	d.table(a, t)
 }
 
+// format writes a page's values alike, so that they line up.
+func (t table) format(first, end int) func(line int) string {
+	least, most := math.Inf(1), 0.0
+	for line := first; line < end; line++ {
+		if value := t.value(line); value > 0 {
+			least, most = min(least, value), max(most, value)
+		}
+	}
+	if least < 5e-4 || most >= 1e5 || most == 0 {
+		return func(line int) string { return words.Number(t.value(line), 3) }
+	}
+	decimals := clamp(2-int(math.Floor(math.Log10(max(least, most/3)))), 0, 5)
+	return func(line int) string { return strconv.FormatFloat(t.value(line), 'f', decimals, 64) }
+}
+
 // table gives the figures their room first, then the names, and the bars what is left.
 func (d painter) table(a canvas.Area, t table) {
 	l := d.listIn(t.panel, len(t.points), t.cursor)
 	b := newBox(a, t.title, l.focused && t.cursor >= 0)
 	first, end := l.page(b.H)
-	value := func(line int) string { return words.Number(t.value(line), 3) }
+	value := t.format(first, end)
 	copies := func(line int) string {
 		if count := d.Result.CopiesOf(t.points[line]); count > 1 && d.Subset == nil {
 			return " ×" + words.Int(count)

@@ -41,7 +41,7 @@ func (d painter) means(a canvas.Area) {
 	y = page.WriteWrapped(y+1+gap, span(t.Describe()+".", muted))
 	if len(mean.Overlap) > 0 {
 		last := mean.Overlap[len(mean.Overlap)-1]
-		y = page.WriteWrapped(y, span(fmt.Sprintf("Luck alone would give top-%d about %.2f.", last.M, float64(last.M)/float64(t.Points)), faint))
+		y = page.WriteWrapped(y, span(fmt.Sprintf("By luck, top-%d would be %.2f.", last.M, float64(last.M)/float64(t.Points)), faint))
 	}
 	page.WriteWrapped(y, span(t.Skipped(), canvas.In(themes.Warning)))
 }
@@ -83,7 +83,7 @@ func (d painter) spreads(a canvas.Area) {
 		}
 		half := 0.5 / float64(overlap.M)
 		chart := plot.NewChart(b.Area.Area(b.Rect.Column(i, len(overlaps)).Inset(1, 0)),
-			plot.Axis{Min: -half, Max: 1 + half}, plot.Axis{Max: float64(slices.Max(counts)), Whole: true})
+			plot.Axis{Min: -half, Max: 1 + half}, plot.Axis{Max: 1.15 * float64(slices.Max(counts)), Whole: true})
 		chart.Histogram(counts, func(int) themes.Ink { return themes.Accent })
 		chart.Write(1, 0, fmt.Sprintf("top-%d", overlap.M), strong)
 	}

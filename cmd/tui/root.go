@@ -31,7 +31,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("knnrank {{.Version}}\n")
 	a.flags.register(root)
-	root.AddCommand(a.lessonCommand(), a.rankCommand(), a.graphCommand(), a.trialsCommand(), a.snapshotCommand())
+	root.AddCommand(a.lessonCommand(), a.rankCommand(), a.graphCommand(), a.trialsCommand(), a.snapshotCommand(), a.serveCommand())
 	return root
 }
 

@@ -65,13 +65,12 @@ func figures(live *views.Props) map[string]string {
 	}
 	if p := live.Playback; p != nil {
 		known["step"], known["error"] = words.Int(p.Walk.Step), words.Number(p.Sinkhorn.Error, 2)
-		if known["change"] = words.Number(p.Walk.Residual, 2); p.Walk.Step == 0 {
-			known["change"] = "nothing yet"
-		}
+		known["change"] = words.Percent(p.Walk.Residual / 2) // what left some points also arrived at others
 	}
 	if t := live.Trials; t != nil && len(t.Scored) > 0 && len(t.Mean().Overlap) > 1 {
 		mean := t.Mean()
 		known["trials"], known["mean r"] = words.Int(len(t.Scored)), fmt.Sprintf("%.3f", mean.Pearson)
+		known["luck"] = fmt.Sprintf("%.1f", 10*10/float64(t.Points))
 		known["mean top-10"] = fmt.Sprintf("%.1f", 10*mean.Overlap[1].Share)
 	}
 	return known

@@ -27,22 +27,22 @@ func buildingTheGraph() []Step {
 		Text: "A kernel turns distance into similarity: 1 for points in the same place, fading to 0 far apart.\n" +
 			"σ sets how fast it fades. At σ = {sigma}, the weakest edge between neighbours weighs {weakest}.",
 		Try: "[s] lowers σ. The curve narrows and the long edges fade.", Key: "s",
-		Panels: panels(views.MapPanel, views.KernelPanel, views.AgreementPanel),
-		Tune:   func(s *compute.Settings) { s.Sigma = 0.278 },
+		Panels: panels(views.MapPanel, views.KernelPanel, views.AgreementPanel), Colouring: views.ByComponent,
+		Tune: func(s *compute.Settings) { s.Sigma = 0.278 },
 	}, {
 		Title: "Keep the top k",
 		Text: "Most pairs are far apart and say little. So each point keeps only its k nearest, and the table of all pairs becomes a sparse graph.\n" +
 			"With k = {k} there are {edges}, and the graph is in {pieces}.",
 		Try: "[K] adds a neighbour, and the pieces join up.", Key: "K",
-		Panels: panels(views.MapPanel),
-		Tune:   func(s *compute.Settings) { s.K = 1 },
+		Panels: panels(views.MapPanel), Colouring: views.ByComponent,
+		Tune: func(s *compute.Settings) { s.K = 1 },
 	}, {
 		Title: "Symmetrising",
 		Text: "Nearness is not always returned: a stray point lists the crowd, but the crowd has closer company.\n" +
 			"The union keeps an edge if either end asks for it; the mutual graph only if both do. This is {symmetry}: {edges}, {pieces}.",
 		Try: "[u] switches to mutual, and the strays drop off.", Key: "u",
-		Panels: panels(views.MapPanel),
-		Tune:   func(s *compute.Settings) { s.K = 3 },
+		Panels: panels(views.MapPanel), Colouring: views.ByComponent,
+		Tune: func(s *compute.Settings) { s.K = 3 },
 	}, {
 		Title: "Degree",
 		Text: "Add up the weights that arrive at a point. That is its degree, the kNN score: high where many points count it as near.\n" +
@@ -75,7 +75,7 @@ func comparingTheScores() []Step {
 	}, {
 		Title: "Is it luck?",
 		Text: "One data set proves nothing, so draw many and score each.\n" +
-			"Over {trials} fresh sets, r averages {mean r}, and the rankings share {mean top-10} of their top 10. Unrelated rankings would share fewer than 2.",
+			"Over {trials} fresh sets, r averages {mean r}, and the rankings share {mean top-10} of their top 10. Unrelated rankings would share about {luck}.",
 		Try: "[+] runs more trials. The spread fills in and the means hold.", Key: "+",
 		Screen: views.Trials, Panels: panels(views.MeansPanel, views.SpreadsPanel, views.PearsonPanel),
 	}}
@@ -99,14 +99,14 @@ func limits() []Step {
 		Text: "No walker crosses between pieces, so each piece keeps those it began with, however light its edges.\n" +
 			"Even at α = {alpha}, each piece then has a line of its own. With k = {k} the graph is in {pieces}, and r is {r}.",
 		Try: "[K] joins the pieces, and the lines become one.", Key: "K",
-		Screen: views.Compare, Panels: panels(views.VersusPanel, views.MapPanel), Colouring: views.ByLabel,
-		Tune: func(s *compute.Settings) { s.Dataset, s.K, s.Sigma, s.Alpha = "blobs", 5, 0.3, 1 },
+		Screen: views.Compare, Panels: panels(views.VersusPanel, views.MapPanel), Colouring: views.ByComponent,
+		Tune: func(s *compute.Settings) { s.Dataset, s.Seed, s.K, s.Sigma, s.Alpha = "blobs", 3, 11, 0.3, 1 },
 	}, {
 		Title: "It breaks: one-way",
 		Text: "The argument needed edges that run both ways. Leave the graph directed, and walkers pool in tight knots that list only each other.\n" +
 			"Now r is {r}. PageRank is a smoothed kNN score only on a connected, undirected graph.",
 		Try: "[u] symmetrises again, and the line returns.", Key: "u",
 		Screen: views.Compare, Panels: panels(views.VersusPanel, views.BothTables, views.MapPanel),
-		Tune: func(s *compute.Settings) { s.K, s.Symmetrize, s.Alpha = 4, graph.None, 0.99 },
+		Tune: func(s *compute.Settings) { s.K, s.Symmetrize, s.Alpha = 6, graph.None, 0.99 },
 	}}
 }

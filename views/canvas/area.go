@@ -109,6 +109,9 @@ func (a Area) place(x, y int, cluster string, width int, style Style) {
 		r = ^rune(len(a.clusters))
 		a.clusters = append(a.clusters, cluster)
 	}
+	if cluster == themes.Glue {
+		r = ' '
+	}
 	a.put(a.X+x, a.Y+y, r, style)
 	if width > 1 {
 		a.put(a.X+x+1, a.Y+y, covered, style)

@@ -67,15 +67,22 @@ type Tick struct {
 	Label string
 }
 
-// Ticks gives at most about so many round values.
-func (a Axis) Ticks(most int) []Tick {
+// Ticks gives about so many round values, and at least two where there are any.
+func (a Axis) Ticks(most int) (ticks []Tick) {
 	if !finite(a.Max-a.Min) || a.Max <= a.Min || a.Log && a.Min <= 0 {
 		return nil
 	}
-	most = max(most, 2)
-	if a.Log && a.Max > 5*a.Min {
-		return a.logTicks(most)
+	for extra := 0; len(ticks) < 2 && extra < 5; extra++ {
+		if a.Log && a.Max > 5*a.Min {
+			ticks = a.logTicks(max(most, 2) + extra)
+		} else {
+			ticks = a.linearTicks(max(most, 2) + extra)
+		}
 	}
+	return ticks
+}
+
+func (a Axis) linearTicks(most int) []Tick {
 	step := roundStep((a.Max - a.Min) / (float64(most) - 0.5))
 	if a.Whole {
 		step = math.Ceil(step)

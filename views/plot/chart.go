@@ -30,7 +30,7 @@ func NewChart(a canvas.Area, x, y Axis) Chart {
 }
 
 func xTickCount(columns int) int { return min(max(columns/6, 3), 4+columns/16) }
-func yTickCount(rows int) int { return min(max(rows/2, 3), 4+rows/8) }
+func yTickCount(rows int) int    { return min(max(rows/2, 3), 4+rows/6) }
 
 // WithAxes draws axes in the left gutter and the last row of an area.
 func WithAxes(a canvas.Area, gutter int, x, y Axis) Chart {
@@ -120,12 +120,12 @@ func (c Chart) traced(xs, ys []float64, stroke Stroke) layer {
 
 // Line joins the points, leaving a gap at any that is not finite.
 func (c Chart) Line(xs, ys []float64, ink themes.Ink, stroke Stroke) {
-	c.traced(xs, ys, stroke).drawOn(c.Area, ink, nil)
+	c.traced(xs, ys, stroke).drawOn(c.Area, ink, true, nil)
 }
 
 // Guide is a faint line that stays behind whatever is drawn already.
 func (c Chart) Guide(xs, ys []float64) {
-	c.traced(xs, ys, Dotted).drawOn(c.Area, themes.Faint, func(x, y int) bool { return c.At(x, y).Rune != ' ' })
+	c.traced(xs, ys, Dotted).drawOn(c.Area, themes.Faint, false, func(x, y int) bool { return c.At(x, y).Rune != ' ' })
 }
 
 // Dots marks each point with one dot.
@@ -134,7 +134,7 @@ func (c Chart) Dots(xs, ys []float64, ink themes.Ink) {
 	for i := range xs {
 		l.dot(c.spot(xs[i], ys[i]))
 	}
-	l.drawOn(c.Area, ink, nil)
+	l.drawOn(c.Area, ink, true, nil)
 }
 
 // Mark puts a symbol on a point.

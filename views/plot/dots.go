@@ -81,15 +81,15 @@ func lineDots(a, b spot, width, height float64) []ntcanvas.Point {
 	return graph.GetLinePoints(at(enter), at(leave))
 }
 
-// drawOn puts the layer over an area. A cell has one colour, so the dots that
-// were there give way unless they are of the same ink.
-func (l layer) drawOn(a canvas.Area, ink themes.Ink, spare func(x, y int) bool) {
+// drawOn puts the layer over an area, except in the cells that spare keeps. A
+// cell has one colour, so dots that were there are merged, or else give way.
+func (l layer) drawOn(a canvas.Area, ink themes.Ink, merge bool, spare func(x, y int) bool) {
 	for y, row := range l.grid.BraillePatterns() {
 		for x, pattern := range row {
 			if pattern == runes.BrailleBlockOffset || spare != nil && spare(x, y) {
 				continue
 			}
-			if under := a.At(x, y); under.Ink == ink && runes.IsBraillePattern(under.Rune) {
+			if under := a.At(x, y); merge && runes.IsBraillePattern(under.Rune) {
 				pattern = runes.CombineBraillePatterns(pattern, under.Rune)
 			}
 			a.Set(x, y, pattern, canvas.In(ink))

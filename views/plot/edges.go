@@ -12,6 +12,8 @@ const (
 	edgeCover = 0.3
 	// faintestEdge is the share of the heaviest weight below which an edge would not be seen.
 	faintestEdge = 0.01
+	// meshShade is the shade of the heaviest edge among many, and of points that recede.
+	meshShade = 0.6
 	// mostEdges bounds the work: past it only each point's first few are considered.
 	mostEdges = 20_000
 )
@@ -41,6 +43,11 @@ func (r *Raster) traceEdges(visible []int32) {
 
 	width, height := float64(r.Columns*dotsAcross), float64(r.Rows*dotsDown)
 	room, work := int(edgeCover*width*height), int(4*width*height)
+	// A few edges can afford to be bright; a mesh of them would outshine the points.
+	brightest := 1.0
+	if len(edges) > 2*len(visible) {
+		brightest = meshShade
+	}
 	r.EdgesInView, r.EdgesDrawn = len(edges), len(edges)
 	for drawn, e := range edges {
 		if e.weight < faintestEdge {
@@ -53,7 +60,7 @@ func (r *Raster) traceEdges(visible []int32) {
 		for _, p := range lineDots(r.spot(e.from), r.spot(e.to), width, height) {
 			c, bit := &r.cells[p.Y/dotsDown*r.Columns+p.X/dotsAcross], dotBit(p.X, p.Y)
 			if work--; c.edge == 0 {
-				c.shade = themes.Edge(e.weight)
+				c.shade = themes.Edge(e.weight * brightest)
 			}
 			if c.edge&bit == 0 {
 				c.edge, room = c.edge|bit, room-1

@@ -27,6 +27,8 @@ type Scatter struct {
 	Rank    []int32 // per point; the lowest in a cell stands for that cell. May be nil.
 	Include []bool  // points that are not included recede. May be nil.
 	Edges   *graph.Graph
+	// Precise keeps to dots, whose places are exact, unless there is ample room for discs.
+	Precise bool
 }
 
 // Raster is a Scatter reduced to its cells.
@@ -65,7 +67,11 @@ type tally struct {
 	label, lead int32
 }
 
-const namesKept = 120
+const (
+	namesKept = 120
+	// ampleCells is the cells per point that leave room to draw each as a disc.
+	ampleCells = 9
+)
 
 // Rasterise reduces the points to cells.
 func (s Scatter) Rasterise() *Raster {
@@ -74,7 +80,7 @@ func (s Scatter) Rasterise() *Raster {
 		r.cells[i].point = -1
 	}
 	tallies, visible := r.count()
-	r.sparse = r.Visible*8 <= len(r.cells) || r.Visible <= 100
+	r.sparse = r.Visible*ampleCells <= len(r.cells) || r.Visible <= 150 && !s.Precise
 	r.colour(tallies)
 	r.stipple(tallies)
 	if s.Edges != nil && r.Visible <= r.edgeLimit() {
@@ -201,7 +207,7 @@ func (r *Raster) stipple(tallies []tally) {
 	for at := range r.cells {
 		c, t := &r.cells[at], &tallies[at]
 		if c.count == 0 {
-			c.dots, c.ink = t.excluded, themes.Edge(1)
+			c.dots, c.ink = t.excluded, themes.Edge(meshShade)
 			continue
 		}
 		density := min(float64(c.count)/float64(max(counts[len(counts)*97/100], 8)), 1)

@@ -13,8 +13,16 @@ import (
 type Picture struct {
 	Chart
 	raster *Raster
-	taken  []bool // cells that hold a name or a lit point
+	use    []cellUse
+	named  map[int32]bool
 }
+
+type cellUse uint8
+
+const (
+	holdsMark cellUse = iota + 1
+	holdsName
+)
 
 // Draw puts the raster in an area of its own size.
 func (r *Raster) Draw(a canvas.Area) *Picture {
@@ -37,12 +45,12 @@ func (r *Raster) Draw(a canvas.Area) *Picture {
 			a.Set(x, y, '·', canvas.In(max(c.shade, c.ink)))
 		}
 	}
-	return &Picture{Chart{a, r.XAxis, r.YAxis}, r, make([]bool, len(r.cells))}
+	return &Picture{Chart{a, r.XAxis, r.YAxis}, r, make([]cellUse, len(r.cells)), map[int32]bool{}}
 }
 
 // mark is a full disc where there is room and colour to tell values apart. Otherwise it grows with the value.
 func (r *Raster) mark(level float32, theme *themes.Theme) rune {
-	if level >= 0.5 || theme.Shaded && r.Visible*12 <= len(r.cells) {
+	if level >= 0.5 || theme.Shaded && r.Visible*ampleCells <= len(r.cells) {
 		return '●'
 	}
 	return '•'
@@ -68,18 +76,18 @@ func (p *Picture) Link(from int32, to []int32, ink themes.Ink) {
 	for _, other := range to {
 		l.path(Solid, r.spot(from), r.spot(other))
 	}
-	l.drawOn(p.Area, ink, func(x, y int) bool { return r.sparse && r.cells[y*r.Columns+x].count > 0 })
+	l.drawOn(p.Area, ink, false, func(x, y int) bool { return r.sparse && r.cells[y*r.Columns+x].count > 0 })
 }
 
 // Light marks a point, and keeps names off it.
 func (p *Picture) Light(point int32, symbol rune, ink themes.Ink) {
-	if column, row, shown := p.cellOf(point); shown {
+	if column, row, shown := p.cellOf(point); shown && p.use[row*p.raster.Columns+column] != holdsName {
 		p.Set(column, row, symbol, canvas.Bold(ink))
-		p.taken[row*p.raster.Columns+column] = true
+		p.use[row*p.raster.Columns+column] = holdsMark
 	}
 }
 
-// Name writes text beside a point if there is room, and reports whether there was.
+// Name writes text beside a point if there is room and it has no name yet, and reports whether it did.
 func (p *Picture) Name(point int32, text string, style canvas.Style) bool {
 	return p.name(point, text, style, p.raster.sparse)
 }
@@ -93,14 +101,14 @@ func (p *Picture) Insist(point int32, text string, style canvas.Style) {
 
 func (p *Picture) name(point int32, text string, style canvas.Style, sparePoints bool) bool {
 	column, row, shown := p.cellOf(point)
-	if !shown {
+	if !shown || p.named[point] || p.use[row*p.raster.Columns+column] == holdsName {
 		return false
 	}
 	width := min(p.Measure(text), longestName)
 	for _, at := range [...][2]int{{column + 1, row}, {column - width, row}, {column - width/2, row - 1}, {column - width/2, row + 1}} {
-		if p.claim(at[0], at[1], width, column, sparePoints) {
+		if p.claim(at[0], at[1], width, sparePoints) {
 			p.Sub(at[0], at[1], width, 1).Write(0, 0, text, style)
-			p.taken[row*p.raster.Columns+column] = true
+			p.use[row*p.raster.Columns+column], p.named[point] = holdsMark, true
 			return true
 		}
 	}
@@ -115,8 +123,8 @@ func (p *Picture) NameLabels(names []string) {
 		text := " " + names[c.label] + " "
 		width := min(p.Measure(text), longestName)
 		left := min(max(c.column-width/2, 0), p.raster.Columns-width)
-		for _, row := range [...]int{c.row, c.row - 1, c.row + 1} {
-			if p.claim(left, row, width, -1, false) {
+		for _, row := range [...]int{0, -1, 1, -2, 2, -3, 3, -4, 4} {
+			if row += c.row; p.claim(left, row, width, p.raster.sparse) {
 				p.Sub(left, row, width, 1).Write(0, 0, text, canvas.Style{Ink: themes.Category(int(c.label)), Paper: themes.Highlight, Bold: true})
 				break
 			}
@@ -124,20 +132,21 @@ func (p *Picture) NameLabels(names []string) {
 	}
 }
 
-// claim takes a run of cells if it is inside and a cell clear of other names; own is a column that may be taken already.
-func (p *Picture) claim(left, row, width, own int, sparePoints bool) bool {
+// claim takes a run of cells for a name, if it is inside, covers no mark, and stays clear of other names.
+func (p *Picture) claim(left, row, width int, sparePoints bool) bool {
+	const gap = 2
 	r := p.raster
 	if left < 0 || left+width > r.Columns || row < 0 || row >= r.Rows {
 		return false
 	}
-	for column := max(left-1, 0); column < min(left+width+1, r.Columns); column++ {
+	for column := max(left-gap, 0); column < min(left+width+gap, r.Columns); column++ {
 		at, inside := row*r.Columns+column, column >= left && column < left+width
-		if p.taken[at] && (inside || column != own) || inside && sparePoints && r.cells[at].count > 0 {
+		if p.use[at] == holdsName || inside && (p.use[at] == holdsMark || sparePoints && r.cells[at].count > 0) {
 			return false
 		}
 	}
 	for column := range width {
-		p.taken[row*r.Columns+left+column] = true
+		p.use[row*r.Columns+left+column] = holdsName
 	}
 	return true
 }

@@ -41,7 +41,7 @@ type Terminal struct {
 	Suspend func()
 	// Interval is the least time between frames just now. It may be nil.
 	Interval func() time.Duration
-	// Observe sees every message before the model does. It may be nil.
+	// Observe sees every message after the model has. It may be nil.
 	Observe func(tea.Msg)
 }
 
@@ -126,9 +126,6 @@ func (p painting) Init() tea.Cmd {
 func (painting) View() string { return "" }
 
 func (p painting) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
-	if p.terminal.Observe != nil {
-		p.terminal.Observe(msg)
-	}
 	switch msg := msg.(type) {
 	case wakeMsg:
 	case model.CopyMsg:
@@ -140,6 +137,9 @@ func (p painting) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
 		if _, command = p.model.Update(msg); p.changedAt.IsZero() {
 			p.changedAt = time.Now()
 		}
+	}
+	if p.terminal.Observe != nil {
+		p.terminal.Observe(msg)
 	}
 	if p.pending != nil {
 		return p, tea.Batch(command, p.depart())
