@@ -1,9 +1,6 @@
 package knn
 
-import (
-	"errors"
-	"math"
-)
+import "errors"
 
 // errExactIsFaster says that an approximate search gave way.
 var errExactIsFaster = errors.New("exact search is faster")
@@ -11,15 +8,8 @@ var errExactIsFaster = errors.New("exact search is faster")
 // approximate returns j.width neighbours a row, and the sample that they were
 // measured on. Unless insisted on, it gives way when it has no clear lead.
 func (j *job) approximate(insisted bool) (ranking, truth, error) {
-	t, err := j.newTruth(draw(j.random, j.rows, recallRows), j.width)
-	if err != nil {
-		return ranking{}, t, err
-	}
 	j.codes.estimate()
-	p, err := j.newProber()
-	if err == nil {
-		err = p.improve(t, insisted)
-	}
+	p, t, err := j.draft(insisted)
 	j.codes.bound(j.tuning.delta, j.rule.ratio)
 	if err != nil {
 		return ranking{}, t, err
@@ -30,12 +20,36 @@ func (j *job) approximate(insisted bool) (ranking, truth, error) {
 	})
 }
 
+// draft builds lists that reach the recall floor, with scores as estimates.
+func (j *job) draft(insisted bool) (p *prober, t truth, err error) {
+	c, err := j.newCells()
+	if err != nil {
+		return nil, t, err
+	}
+	if !insisted && j.outweighsExact(c.firstRows(j.sample)) {
+		return nil, t, errExactIsFaster
+	}
+	j.codes.bound(j.tuning.delta, j.rule.ratio)
+	if t, err = j.newTruth(draw(j.random, j.rows, recallRows), j.width); err != nil {
+		return nil, t, err
+	}
+	j.codes.estimate()
+	if p, err = j.newProber(c); err != nil {
+		return nil, t, err
+	}
+	return p, t, p.improve(t, insisted)
+}
+
+// outweighsExact reports whether exact search is about as fast as having each row meet so many.
+func (j *job) outweighsExact(rows float64) bool { return rows > 0.7*allPairsCost(len(j.rows), 1) }
+
 // improve works on the lists until the sample assures their recall. Each step
 // is a deeper probe or a round of NN-descent, whichever promises more for its cost.
 func (p *prober) improve(t truth, insisted bool) error {
-	pair := p.codes.pair
-	allowed, before := 0.95*(1-recallFloor), math.Inf(1) // the misses to aim for, and those before the last round
-	for owed := insisted; ; {
+	round := roundCost(p.codes) / p.codes.pair // in rows met, as plans are
+	allowed := 0.95 * (1 - recallFloor)        // the misses to aim for
+	var before plan                            // what was left to do before the last step, if that was a round
+	for owed := insisted; ; owed = false {
 		found, least, err := p.assess(t)
 		if err != nil || least >= recallFloor && !owed {
 			return err
@@ -44,33 +58,26 @@ func (p *prober) improve(t truth, insisted bool) error {
 		if err != nil {
 			return err
 		}
-		// A round that still works is taken to leave half of the misses.
+		// A first round is taken to mend half of the misses. A later one is judged by the last.
 		whole, half := f.planFor(1-allowed), f.planFor(1-2*allowed)
-		descend := owed || 1-least < 0.7*before && (whole.rows-half.rows)*pair > roundCost(p.codes)
-		step := whole
-		if descend {
-			step = half
-			if early := f.planFor(0.8); (half.rows-early.rows)*pair > 4*roundCost(p.codes) && least > 0.5 {
-				step = early
+		descend := owed || whole.rows-half.rows > round || whole.rows > 8*round
+		if before.rows > 0 {
+			descend = before.rows-whole.rows > round/2
+		}
+		switch {
+		case descend:
+			if before = whole; half.rows < 2*round {
+				err, before.rows = p.deepen(half), whole.rows-half.rows
 			}
-		}
-		if allowed < 0.002 || !insisted && step.rows > 0.7*allPairsCost(len(p.rows), 1) {
-			return errExactIsFaster
-		}
-		if err := p.deepen(step); err != nil {
-			return err
-		}
-		if !descend {
-			allowed, before = 0.7*allowed, math.Inf(1)
-			continue
-		}
-		if step.rows > 0 {
-			if _, least, err = p.assess(t); err != nil {
-				return err
+			if err == nil {
+				err = p.descend(p.lists, p.cells.members.rows)
 			}
+		case allowed < 0.002 || !insisted && p.outweighsExact(whole.rows):
+			err = errExactIsFaster
+		default:
+			err, allowed, before = p.deepen(whole), 0.7*allowed, plan{}
 		}
-		owed, before = false, 1-least
-		if err := p.descend(p.lists, p.cells.members.rows); err != nil {
+		if err != nil {
 			return err
 		}
 	}

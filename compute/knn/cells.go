@@ -2,14 +2,16 @@ package knn
 
 import (
 	"math"
+	"slices"
 
 	"knnrank/compute/internal/simd"
 )
 
 // cells are rough k-means clusters. Whatever the metric, they go by Euclidean
-// distance between prepared rows.
+// distance, in an outline of the space.
 type cells struct {
-	codes   *codes // of the rows
+	space   *Space
+	codes   *codes // of its rows
 	centres *simd.Table
 	ids     []int32
 	members groups
@@ -29,13 +31,14 @@ func (j *job) newCells() (c *cells, err error) {
 	const rowsPerCentre, rounds = 24, 3
 	n := len(j.rows)
 	count := max(1, min(int(2*math.Sqrt(float64(n))), n/max(64, 2*j.width)))
-	c = &cells{codes: j.codes, ids: sequence(count), nearest: make([]simd.Key, j.Len()*firstProbes)}
+	c = &cells{space: j.Space, codes: j.codes, ids: sequence(count), nearest: make([]simd.Key, j.Len()*firstProbes)}
 	if !j.codes.quadratic() || j.rule.ratio {
 		op := simd.ByteDot
 		if j.rule.fold == simd.Absolute && !j.codes.compact() { // bytes have been found too coarse
 			op = simd.ShortDot
 		}
-		if c.codes, err = j.encode(j.ctx, op, false, j.sample); err != nil {
+		c.space = j.outline()
+		if c.codes, err = c.space.encode(j.ctx, op, false, j.sample); err != nil {
 			return nil, err
 		}
 	}
@@ -51,12 +54,31 @@ func (j *job) newCells() (c *cells, err error) {
 	return c, j.ctx.Err()
 }
 
+// pieces cuts the cells into runs of at most size members, the units of work.
+func (c *cells) pieces(size int) (members [][]int32) {
+	for cell := range c.ids {
+		members = slices.AppendSeq(members, slices.Chunk(c.members.of(cell), size))
+	}
+	return members
+}
+
+// firstRows is how many rows a row meets in its first probes, judging by a sample.
+func (c *cells) firstRows(sample []int32) float64 {
+	rows := 0
+	for _, row := range sample {
+		for _, key := range c.nearestTo(row)[:min(firstProbes, len(c.ids))] {
+			rows += len(c.members.of(int(key.Row())))
+		}
+	}
+	return float64(rows) / float64(len(sample))
+}
+
 // recentre moves each centre to its members' mean, then outward to their mean
 // distance from the middle of the data. In many dimensions a plain mean lies
 // well inside its members, and so seems near to every row.
 func (j *job) recentre(c *cells) {
 	squares := j.tier.Folder(simd.Squares)
-	_ = j.measure(j.ctx, len(c.ids), 4, func(g *gauge, lo, hi int) {
+	_ = c.space.measure(j.ctx, len(c.ids), 4, func(g *gauge, lo, hi int) {
 		for cell := lo; cell < hi; cell++ {
 			rows, mean, middle := c.members.of(cell), g.theirs, c.codes.centre
 			if len(rows) == 0 {
@@ -66,7 +88,7 @@ func (j *job) recentre(c *cells) {
 			clear(mean)
 			share, radius := 1/float64(len(rows)), 0.0
 			for _, row := range rows {
-				values := j.prepared(int(row), g.mine)
+				values := c.space.prepared(int(row), g.mine)
 				radius += float64(share * math.Sqrt(g.fold(squares, values, middle)))
 				for col, x := range values {
 					mean[col] += float64(x * share)

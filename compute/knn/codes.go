@@ -14,9 +14,9 @@ type codes struct {
 	op     simd.Op
 	centre []float64
 	unit   float64 // what a centred value is multiplied by
-	// integral says that scores are whole numbers without rounding error, so
-	// that equal ones can be ordered by row. The unit is then 1.
-	integral bool
+	// lossless says that scores are never above their gaps and need no margin,
+	// so that equal ones can be ordered by row. The unit is then 1.
+	lossless bool
 	// blur bounds how far rounding moved each row, in the fold's own norm.
 	// Under a dot product, length is each coded row's squared length.
 	blur, length []float32
@@ -51,7 +51,7 @@ func (c *codes) estimate() {
 //
 // for any δ > 0, and most tightly where δ = (e + f)/|a − b|.
 func (c *codes) bound(delta float64, ratio bool) {
-	if c.stretch = 1; c.integral {
+	if c.stretch = 1; c.lossless {
 		return
 	}
 	// A float32 sum of d terms is within a factor 1 + d·2⁻²⁴ of the true one.
@@ -94,7 +94,9 @@ func (c *codes) bar(rule *rule, r ranking) simd.Key {
 	switch {
 	case math.IsInf(radius, 1):
 		return simd.Vacant
-	case c.integral:
+	case c.lossless && rule.ratio:
+		return simd.NewKey(float32(rule.gap(radius)), r.rows[len(r.rows)-1])
+	case c.lossless:
 		return simd.NewKey(float32(math.Round(rule.gap(radius))), r.rows[len(r.rows)-1])
 	}
 	// The two small terms cover underflow in float64 and in float32.

@@ -31,7 +31,7 @@ func hostile() map[string]shape {
 	return map[string]shape{
 		"gaussian":      gaussian,
 		"all equal":     func(_ *rand.Rand, _, c int) float64 { return float64(c + 1) },
-		"few repeated":  func(r *rand.Rand, i, c int) float64 { return noise(i*i%11, c) },
+		"few repeated":  func(_ *rand.Rand, i, c int) float64 { return noise(i*i%11, c) },
 		"near copies":   func(r *rand.Rand, i, c int) float64 { return noise(i%7, c) + 1e-9*r.NormFloat64() },
 		"some clumped":  func(r *rand.Rand, i, c int) float64 { return noise(i*one(i%16 > 0), c) + 1e-5*r.NormFloat64() },
 		"parallel":      func(r *rand.Rand, i, c int) float64 { return float64(1+i%5) * (float64(c+1) + 1e-7*r.NormFloat64()) },

@@ -47,7 +47,7 @@ func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int
 	case c.op != simd.Canberra && c.op != simd.Unequal:
 		s.fit(c, sample)
 	}
-	c.integral = whole && !ratio || c.op == simd.Unequal
+	c.lossless = whole && !ratio || c.op == simd.Unequal
 	if c.pair = pairCost(c.op, s.dims); c.dot() {
 		c.length = make([]float32, s.Len())
 	}
@@ -71,6 +71,13 @@ func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int
 			}
 		}
 	})
+	if whole && s.rule.prepare == presence && ratio {
+		// Fractions whose denominators are below √2²³ stay distinct in float32.
+		c.lossless = true
+		for i := range c.blur {
+			c.lossless = c.lossless && c.Terms(i).Weight < 1448
+		}
+	}
 	return c, err
 }
 
@@ -202,7 +209,7 @@ func (c *codes) put(table *simd.Table, i int, row []float64, step float32) (blur
 		floats := table.Floats(i)
 		for col, x := range row {
 			if floats[col] = float32(x); float64(floats[col]) != x { // equal values must stay equal, and most others not
-				floats[col] = float32(math.Float64bits(x) * 0x9e3779b97f4a7c15 >> 40)
+				floats[col] = float32(scramble(math.Float64bits(x)))
 			}
 		}
 		return 0

@@ -25,6 +25,14 @@ func (s *Space) newGauge() *gauge {
 	}
 }
 
+// borrowGauge returns a gauge to put back in s.gauges.
+func (s *Space) borrowGauge() *gauge {
+	if g, ok := s.gauges.Get().(*gauge); ok {
+		return g
+	}
+	return s.newGauge()
+}
+
 // from sets the origin.
 func (g *gauge) from(i int) {
 	g.origin = i

@@ -25,11 +25,15 @@ func roundCost(c *codes) float64 {
 // AlwaysExact reports whether Search is known beforehand to give the exact
 // graph. The answer depends on k only through Width.
 func (s *Space) AlwaysExact(k int, method Method) bool {
+	return s.exactFor(s.Len(), Width(k, s.Len()), method)
+}
+
+func (s *Space) exactFor(n, width int, method Method) bool {
 	if method == Exact || method == Descent {
 		return method == Exact
 	}
 	pair := pairCost(byteOp(s.rule.fold), s.dims)
-	return s.boxable() && s.dims <= fewDims || allPairsCost(s.Len(), pair) <= descentCost(Width(k, s.Len()), pair)
+	return s.boxable() && s.dims <= fewDims || allPairsCost(n, pair) <= descentCost(width, pair)
 }
 
 // usefulTree returns a k-d tree if searching it is the best plan.

@@ -21,11 +21,7 @@ type prober struct {
 }
 
 // newProber visits each row's own cell and the next few.
-func (j *job) newProber() (*prober, error) {
-	c, err := j.newCells()
-	if err != nil {
-		return nil, err
-	}
+func (j *job) newProber(c *cells) (*prober, error) {
 	lists := newPool(j.tier, j.Len(), max(j.width+1, int(j.tuning.spread*float64(j.width))))
 	p := &prober{j, c, lists, make([]float32, j.Len()), make([]float32, j.Len())}
 	rows := c.members.rows
@@ -41,7 +37,7 @@ func (j *job) newProber() (*prober, error) {
 		}
 	}
 	j.meter.stage(0.15, float64(len(guests)+1))
-	err = p.meet(groupBy(len(c.ids), guests, hosts), true)
+	err := p.meet(groupBy(len(c.ids), guests, hosts), true)
 	for _, row := range rows {
 		near := c.nearestTo(row)
 		p.reached[row], p.scale[row] = near[per].Score(), near[per].Score()
@@ -69,18 +65,18 @@ func (p *prober) depthOf(row int32, score float32) float64 {
 // meet offers the members of each cell and its guests to each other. If the
 // guests are the members, which is the first meeting, one direction is enough.
 func (p *prober) meet(guests groups, mutual bool) error {
-	return p.each(len(p.cells.ids), 1, func(w *worker, cell, _ int) {
+	pieces := p.cells.pieces(blockRows(p.codes.Table))
+	return p.each(len(pieces), 1, func(w *worker, at, _ int) {
+		members, cell := pieces[at], int(p.cells.home(pieces[at][0]))
 		if len(guests.of(cell)) == 0 {
 			return
 		}
-		for members := range slices.Chunk(p.cells.members.of(cell), blockRows(p.codes.Table)) {
-			w.load(p.codes.Table, members)
-			if !mutual {
-				w.prime(p.lists.Lists, p.codes.Table, guests.of(cell), p.codes.pair)
-			}
-			w.share(p.lists, guests.of(cell), mutual)
+		w.load(p.codes.Table, members)
+		if !mutual {
+			w.prime(p.lists.Lists, p.codes.Table, guests.of(cell), p.codes.pair)
 		}
-		p.meter.advance(float64(len(guests.of(cell))))
+		w.share(p.lists, guests.of(cell), mutual)
+		p.meter.advance(float64(len(guests.of(cell))*len(members)) / float64(len(p.cells.members.of(cell))))
 	})
 }
 

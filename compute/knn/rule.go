@@ -16,6 +16,7 @@ const (
 	rootShare               // the square root of each value's share of the sum
 	presence                // 1 where it is not zero
 	onSphere                // latitude and longitude as a point of the unit sphere
+	warped                  // each value by the space's own function
 )
 
 // rule defines a metric. The gap between two rows is the fold of their prepared

@@ -89,7 +89,7 @@ func Search(ctx context.Context, s *Space, o Options) (*Result, error) {
 }
 
 func (j *job) run(o Options) (*Result, error) {
-	exact := j.AlwaysExact(o.K, o.Method)
+	exact := j.exactFor(len(j.rows), j.width, o.Method)
 	t, err := j.usefulTree(o.Method, exact)
 	if err != nil {
 		return nil, err

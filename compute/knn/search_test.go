@@ -199,7 +199,7 @@ func TestApproximateGraphDependsOnTheSeedAndWidthAlone(t *testing.T) {
 			}
 		}
 		check(1, 5)
-		onEveryTier(t, func(tier simd.Tier) { check([]int{16, 2, 5}[tier], 16-int(tier)) })
+		onEveryTier(t, func(tier simd.Tier) { check([]int{16, 2, 5, 3}[tier], 16-int(tier)) })
 	}
 }
 

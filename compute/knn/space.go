@@ -32,6 +32,7 @@ type Space struct {
 	// Each row's mean and divisor, where its preparation has them. On the
 	// sphere, size is the cosine of the latitude.
 	mean, size []float64
+	warp       func(col int, x float64) float64
 	gauges     sync.Pool
 }
 
@@ -58,7 +59,6 @@ func NewSpace(ctx context.Context, points matrix.Dense, metric Metric) (*Space, 
 	if s.rule.prepare != asGiven && s.rule.prepare != presence {
 		s.size = make([]float64, points.Rows)
 	}
-	s.gauges.New = func() any { return s.newGauge() }
 
 	chunk := s.chunk()
 	faults, zero := make([]*RowError, points.Rows/chunk+1), make([]float64, points.Cols)
@@ -133,7 +133,7 @@ func (s *Space) admit(g *gauge, i int, zero []float64) (fault string) {
 			return fmt.Sprintf("latitude %g, longitude %g: it needs radians, not degrees, with latitude first", row[0], row[1])
 		}
 		s.size[i] = math.Cos(row[0])
-	case presence:
+	case presence, warped:
 	}
 	return ""
 }
@@ -149,7 +149,7 @@ func (s *Space) Bytes() int64 { return 8 * int64(len(s.mean)+len(s.size)) }
 // Squared is the squared distance between two rows. It has the same bits with
 // the rows either way round, on every processor tier, and in a Result.
 func (s *Space) Squared(i, j int) float64 {
-	g := s.gauges.Get().(*gauge)
+	g := s.borrowGauge()
 	defer s.gauges.Put(g)
 	g.from(i)
 	return g.to(j)
@@ -161,7 +161,7 @@ func (s *Space) chunk() int { return 1<<17/(s.dims+32) + 1 }
 // measure is parallel.For with a gauge at hand.
 func (s *Space) measure(ctx context.Context, n, chunk int, body func(g *gauge, lo, hi int)) error {
 	return parallel.For(ctx, n, chunk, func(_, lo, hi int) {
-		g := s.gauges.Get().(*gauge)
+		g := s.borrowGauge()
 		defer s.gauges.Put(g)
 		body(g, lo, hi)
 	})
@@ -198,7 +198,11 @@ func (s *Space) prepared(i int, scratch []float64) []float64 {
 		}
 	case presence:
 		for c, x := range s.given(i, scratch) {
-			scratch[c] = float64(int64(min(math.Float64bits(x)<<1, 1)))
+			scratch[c] = math.Float64frombits(uint64(one(math.Float64bits(x)<<1 != 0)) * math.Float64bits(1))
+		}
+	case warped:
+		for c, x := range s.given(i, scratch) {
+			scratch[c] = s.warp(c, x)
 		}
 	case onSphere:
 		row := s.given(i, scratch)

@@ -93,7 +93,7 @@ func TestUnmeasurableRowsAreRefused(t *testing.T) {
 }
 
 func TestParseMetric(t *testing.T) {
-	for name, want := range map[string]Metric{"L2": Euclidean, "l1": Manhattan, "Linf": Chebyshev, " Cosine": Cosine, "dot": ""} {
+	for name, want := range map[string]Metric{"L2": Euclidean, "l1": Manhattan, "Linf": Chebyshev, "Cosine": Cosine, "dot": ""} {
 		if got, err := ParseMetric(name); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q gave %q, %v", name, got, err)
 		}

@@ -33,7 +33,7 @@ func (j *job) tuneFrom(op simd.Op) (err error) {
 		return err
 	}
 	usable := true
-	if j.tuning = (tuning{delta: 0x1p-12, crowd: 1.05, spread: 1.05}); j.codes.compact() && !j.codes.integral {
+	if j.tuning = (tuning{delta: 0x1p-12, crowd: 1.05, spread: 1.05}); j.codes.compact() && !j.codes.lossless {
 		j.tuning, usable = j.try()
 	}
 	if !usable {
@@ -54,7 +54,7 @@ func (j *job) finer() simd.Op {
 // measuring what the present ones cannot rule out. That happens in very many
 // dimensions, where all distances are alike.
 func (j *job) sharpen(k int) error {
-	if !j.codes.compact() || j.codes.integral || j.rule.ratio || j.sparse.Len() > 0 {
+	if !j.codes.compact() || j.codes.lossless || j.rule.ratio || j.sparse.Len() > 0 {
 		return nil
 	}
 	doubt := float64(j.places(k)-k) * measureCost(j.dims) * max(j.tuning.crowd/4, 0.5)
@@ -112,7 +112,7 @@ func (j *job) try() (t tuning, usable bool) {
 
 // places is the length of a shortlist by bounds that proves k neighbours for most rows.
 func (j *job) places(k int) int {
-	if j.codes.integral {
+	if j.codes.lossless {
 		return k + 1
 	}
 	// Fewer neighbours need nearly as many spare places.

@@ -1,19 +1,8 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package simd
 
 // Tiers lists the tiers that this processor has, slowest first.
 func Tiers() []Tier { return []Tier{Portable} }
 
-func (Tier) tileKernel(Op) tileKernel                         { return nil }
-func (Tier) foldKernel(Op) foldKernel                         { return nil }
-func (Tier) siftKernel() siftKernel                           { return nil }
-func (Tier) widen(_ []float64, _ []float32, _, _ float64) int { return 0 }
-func (Tier) divide(_, _ []float64, _, _ float64) int          { return 0 }
-func (Tier) root([]float64) int                               { return 0 }
-func (*Lists) merge([]Offer) int                              { return 0 }
-func prefetchRows(*byte, int, int, *int32, int)               {}
-
-func (Tier) occupied(masks *[Batch]uint32, loaded uint32) uint64 {
-	return occupiedPortable(masks, loaded)
-}
+func (Tier) tileKernel(Op) tileKernel { return nil }

@@ -86,7 +86,7 @@ func foldRun[T float32 | float64](op Op, sum T, a, b []T, step int) T {
 	case Squares:
 		for c := 0; c < len(a); c += step {
 			gap := a[c] - b[c]
-			sum += T(gap * gap)
+			sum += T(gap * gap) //nolint:unconvert // it forbids fusing
 		}
 	case Absolute:
 		for c := 0; c < len(a); c += step {

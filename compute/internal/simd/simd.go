@@ -1,4 +1,4 @@
-// Package simd holds the inner loops of the neighbour search: generated amd64
+// Package simd holds the inner loops of the neighbour search: generated
 // assembly, and a twin of each kernel in portable Go that gives the same bits.
 package simd
 
@@ -12,15 +12,16 @@ import (
 // Tier is a set of processor instructions.
 type Tier int
 
-// The tiers, slowest first. AVX512 includes VNNI.
+// The tiers. AVX512 includes VNNI, and NEON the dot product instructions.
 const (
 	Portable Tier = iota
 	AVX2
 	AVX512
+	NEON
 )
 
 // String is the tier's name in KNNRANK_CPU.
-func (t Tier) String() string { return [...]string{"portable", "avx2", "avx512"}[t] }
+func (t Tier) String() string { return [...]string{"portable", "avx2", "avx512", "neon"}[t] }
 
 // Best is the fastest tier that the processor has and KNNRANK_CPU allows.
 func Best() Tier {

@@ -220,8 +220,11 @@ func TestAHitIsWithinEitherLimit(t *testing.T) {
 func TestSieveFindsTheLimit(t *testing.T) {
 	const rows, queries, depth = 77, 41, 9
 	table, _, all := randomTable(Squares, false, rows, 5)
-	for _, tier := range Tiers()[1:] {
+	for _, tier := range Tiers() {
 		tile, sieve, scores := tier.NewTile(), tier.NewSieve(), make([][]float32, queries)
+		if sieve == nil {
+			continue
+		}
 		tile.Load(table, all[:queries])
 		sieve.Reset(queries, depth)
 		for batch := range slices.Chunk(all, Batch) {

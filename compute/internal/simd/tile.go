@@ -88,7 +88,7 @@ func (t *Tile) pack(panel []uint32, lane int, codes []uint32) {
 		packDot(view[int64](panel), lane, view[int8](codes))
 	case t.kernel == nil:
 		copy(panel[lane*len(codes):], codes)
-	case op == ByteAbsolute: // eight bytes a lane, the even lanes first
+	case op == ByteAbsolute && t.tier != NEON: // eight bytes a lane, the even lanes first
 		at := lane%2*Lanes + lane/2*2
 		for w := 0; w < len(codes); w += 2 {
 			panel[at+w*Lanes], panel[at+w*Lanes+1] = codes[w], codes[w+1]

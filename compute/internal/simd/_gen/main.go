@@ -1,4 +1,4 @@
-// Command gen writes the amd64 kernels of package simd. Run `go generate` there.
+// Command gen writes the kernels of package simd. Run `go generate` there.
 package main
 
 import (
@@ -17,7 +17,7 @@ var avx2, avx512 = isa{"AVX2", 32}, isa{"AVX512", 64}
 
 func main() {
 	for _, set := range []isa{avx2, avx512} {
-		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute"} {
+		for _, op := range tileOps {
 			tile(set, op)
 		}
 		for _, op := range []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "AbsoluteSum"} {
@@ -33,6 +33,7 @@ func main() {
 	merge()
 	prefetch()
 	Generate()
+	writeNEON()
 }
 
 // registers hands out vector registers by number, because avo's own allocator

@@ -19,9 +19,15 @@ const (
 	outLimits, outMasks, outScores = 0, 64 * 4, 2 * 64 * 4
 )
 
+const tileSignature = "func(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)"
+
+var tileOps = []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute"}
+
+func isDot(op string) bool { return op == "ByteDot" || op == "ShortDot" }
+
 // tile emits the kernel that scores count staged rows against one panel.
 func tile(set isa, op string) {
-	function("tile"+op+set.name, "func(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)")
+	function("tile"+op+set.name, tileSignature)
 	panel, rows, count, stride := Mem{Base: argument("panel")}, argument("rows"), argument("count"), argument("words")
 	out := argument("out")
 	scores, stride3 := clone(out), GP64()
@@ -31,7 +37,7 @@ func tile(set isa, op string) {
 
 	// A group of rows shares each load from the panel, and its sums fill half the registers.
 	r := &registers{isa: set}
-	dot := op == "ByteDot" || op == "ShortDot"
+	dot := isDot(op)
 	step := 1 // words taken from a row at a time
 	if op == "ByteAbsolute" {
 		step = 2
