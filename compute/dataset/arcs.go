@@ -98,6 +98,8 @@ func (j *job) importGraph(t *table) (*Imported, error) {
 	}
 	if meaning == list.stamp.Values {
 		graph.Sigma, graph.Metric, graph.Directed = list.stamp.Sigma, list.stamp.Metric, list.stamp.Directed
+	} else if list.stamp.Values != "" && j.Graph != "" {
+		t.notes = append(t.notes, fmt.Sprintf("The file's values are marked as %s; --graph overrides that.", plain(string(list.stamp.Values))))
 	}
 	repeats, err := j.tidy(&graph.Arcs, meaning)
 	if err != nil {

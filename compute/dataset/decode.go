@@ -35,7 +35,7 @@ func (j *job) decode(in content) (string, error) {
 		return "", err
 	}
 	if j.Encoding != "" || !utf8.Valid(data) {
-		var decoder transform.Transformer = encoding.UTF8Validator
+		decoder := encoding.UTF8Validator
 		if j.Encoding != "" {
 			named, err := htmlindex.Get(strings.NewReplacer("latin-", "latin", "-sig", "").Replace(strings.ToLower(j.Encoding)))
 			if err != nil {

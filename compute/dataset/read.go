@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -117,7 +118,7 @@ func (j *job) readFormat(in content) (*table, error) {
 		}
 	}
 	text, err := j.decode(in)
-	switch binary := strings.Contains(" .npy .npz .xlsx .parquet ", " "+j.extension+" "); {
+	switch binary := slices.Contains([]string{".npy", ".npz", ".xlsx", ".parquet"}, j.extension); {
 	case binary && (err != nil || len(text) < len(npy.Magic)) && j.ctx.Err() == nil:
 		return nil, fmt.Errorf("it is damaged, or not a %s file", j.extension)
 	case err != nil:

@@ -116,7 +116,7 @@ func isControl(r rune) bool {
 
 func isFormula(text string) bool {
 	text = strings.TrimSpace(text)
-	if text == "" || !strings.Contains("=+-@", text[:1]) {
+	if text == "" || !strings.ContainsAny(text[:1], "=+-@") {
 		return false
 	}
 	_, err := strconv.ParseFloat(text, 64)

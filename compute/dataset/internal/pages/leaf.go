@@ -93,7 +93,7 @@ func (l *Leaf) eachPage(group int, visit func(parquet.Page) error) error {
 	defer func() { _ = pages.Close() }()
 	for l.file.ctx.Err() == nil {
 		page, err := pages.ReadPage()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

@@ -80,7 +80,7 @@ func (l *Leaf) Texts() (text []byte, ends []int, err error) {
 						return err
 					}
 				}
-				if err == io.EOF {
+				if errors.Is(err, io.EOF) {
 					return nil
 				}
 				if err != nil || n == 0 {
