@@ -11,6 +11,7 @@ import (
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/testgraph"
+	"knnrank/compute/matrix"
 )
 
 // hasTotalSupport tries every permutation.
@@ -121,4 +122,15 @@ func TestBalanceOnLongAndNearlyBrokenGraphs(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Here the scales must drift by a large factor from one end of the ring to the other.
+func TestBalanceOnARingThatLeansOneWay(t *testing.T) {
+	const n = 2600
+	random, ring := testgraph.Random(1), matrix.Uniform(3, make([]int32, 3*n), make([]float64, 3*n))
+	for e := range ring.Index {
+		ring.Index[e], ring.Value[e] = int32((e/3+e%3+n-1)%n), []float64{1, 1, 20}[e%3]*math.Exp(random.NormFloat64())
+	}
+	g := build(ring, graph.None, graph.Kernel{})
+	checkBalanced(t, g, testgraph.Must(Balance(t.Context(), g, nil)))
 }
