@@ -172,6 +172,15 @@ func TestHeadersCannotPromiseTooMuch(t *testing.T) {
 	wantRefusal(t, typed("3 2\na 1 2\nb 3 4\n"), Options{}, "promises 3 vectors")
 }
 
+func TestDamagedParquetPagesTakeLittleMemory(t *testing.T) {
+	file := contents(t, "testdata/other/null-lists.parquet")
+	for at := range file {
+		damaged := slices.Clone(file)
+		copy(damaged[at:], "\xfe\xff\xff\x7f") // a size or a run of about 2^28
+		checkAnyInput(t, damaged, false)
+	}
+}
+
 func TestLargeArraysInEitherOrder(t *testing.T) {
 	const rows, cols = 9001, 150
 	byRow, byColumn := make([]float32, rows*cols), make([]int32, rows*cols)

@@ -157,6 +157,16 @@ func TestAllRowsDecideAColumnsKind(t *testing.T) {
 	wantRefusal(t, long(func(i int) string { return map[bool]string{true: "1,x", false: "1,2"}[i > 20_000 && i%1000 == 0] }), Options{}, "line 21002, column b")
 }
 
+func TestQuotedLinesAcrossPieces(t *testing.T) {
+	name := func(i int) string { return "row" + strings.Repeat("\nx,1", i%7) + "!" }
+	d := mustRead(t, long(func(i int) string { return fmt.Sprintf("\"%s\",%d", name(i), i) }), Options{Names: "a"})
+	for row := range 40_000 {
+		if d.Points.At(row, 0) != float64(row) || d.RowName(row) != name(row) || d.Len() != 40_000 {
+			t.Fatalf("row %d of %d is %q, %v", row, d.Len(), d.RowName(row), d.Points.At(row, 0))
+		}
+	}
+}
+
 func TestCancelledReadCanBeRepeated(t *testing.T) {
 	source := long(func(i int) string { return strconv.Itoa(i) + ",1" })
 	ctx, cancel := context.WithCancel(t.Context())

@@ -30,7 +30,7 @@ func Newline(text string) byte {
 // Record returns the record that starts at text[at], and where the next starts.
 // A record is a line, or several if a quoted cell holds line ends.
 func (d Dialect) Record(text string, at int) (record string, next int) {
-	end := d.lineEnd(text, at)
+	end := d.LineEnd(text, at)
 	for from := at; d.Separator != Spaces && from < end; {
 		open := strings.IndexByte(text[from:end], '"')
 		if open < 0 {
@@ -47,14 +47,15 @@ func (d Dialect) Record(text string, at int) (record string, next int) {
 		}
 		if _, after, ok := d.quoted(text, open); ok {
 			if from = after; from > end {
-				end = d.lineEnd(text, from)
+				end = d.LineEnd(text, from)
 			}
 		}
 	}
 	return text[at:end], min(end+1, len(text))
 }
 
-func (d Dialect) lineEnd(text string, at int) int {
+// LineEnd returns where the line that holds text[at] ends.
+func (d Dialect) LineEnd(text string, at int) int {
 	if end := strings.IndexByte(text[at:], d.Newline); end >= 0 {
 		return at + end
 	}

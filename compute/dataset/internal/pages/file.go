@@ -14,8 +14,6 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
-
-	"knnrank/compute/internal/memory"
 )
 
 // ErrDamaged is the cause of every error that the file itself is to blame for.
@@ -98,53 +96,4 @@ func soundFooter(r io.ReaderAt, size int64) bool {
 		return false
 	}
 	return thrift.Unmarshal(new(thrift.CompactProtocol), footer, &struct{}{}) == nil
-}
-
-// pageSizes is the part of a page's header that says how much it holds.
-type pageSizes struct {
-	Unpacked   int32      `thrift:"2"`
-	Packed     int32      `thrift:"3"`
-	Data       valueCount `thrift:"5"`
-	Dictionary valueCount `thrift:"7"`
-	DataV2     valueCount `thrift:"8"`
-}
-
-type valueCount struct {
-	Values int32 `thrift:"1"`
-}
-
-// checkPages checks that the pages of a chunk add up to what the footer says.
-func (l *Leaf) checkPages(r io.ReaderAt, buffered *bufio.Reader, chunk *format.ColumnMetaData) error {
-	at := chunk.DataPageOffset
-	if chunk.DictionaryPageOffset != 0 {
-		at = chunk.DictionaryPageOffset
-	}
-	end, values, unpacked := at+chunk.TotalCompressedSize, int64(0), int64(0)
-	if at < 0 || end < at || end > l.file.Size() {
-		return ErrDamaged
-	}
-	for at < end {
-		section := io.NewSectionReader(r, at, end-at)
-		buffered.Reset(section)
-		var page pageSizes
-		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffered)).Decode(&page); err != nil {
-			return damaged(err)
-		}
-		taken, _ := section.Seek(0, io.SeekCurrent)
-		at += taken - int64(buffered.Buffered()) + int64(page.Packed)
-		count := int64(page.Data.Values) + int64(page.DataV2.Values)
-		values, unpacked = values+count, unpacked+int64(page.Unpacked)
-		if min(page.Packed, page.Unpacked, page.Data.Values, page.DataV2.Values) < 0 || at > end ||
-			values > chunk.NumValues || unpacked > chunk.TotalUncompressedSize || int64(page.Dictionary.Values) > 8*int64(page.Unpacked) {
-			return ErrDamaged
-		}
-		if err := memory.Check("a Parquet page", 2*int64(page.Unpacked)+10*count); err != nil {
-			return err
-		}
-	}
-	if values != chunk.NumValues {
-		return ErrDamaged
-	}
-	l.Bytes += unpacked
-	return l.file.ctx.Err()
 }
