@@ -11,6 +11,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"sync/atomic"
@@ -53,13 +54,15 @@ type Config struct {
 	// Slots bounds how many stages start at once; 0 is no bound. A server uses
 	// it to keep a core free for answering keys.
 	Slots int
+	// CheapBytes bounds the cache of weights and scores; 0 suits it to the machine.
+	CheapBytes int64
 }
 
 // New returns a pipeline whose cache suits the machine's memory.
 func New(config Config) *Pipeline {
 	limit := memory.Limit()
 	return &Pipeline{
-		cache: cache.New(min(limit/16, 128<<20), min(limit/4, 2<<30), config.Slots),
+		cache: cache.New(cmp.Or(config.CheapBytes, min(limit/16, 128<<20)), min(limit/4, 2<<30), config.Slots),
 		stdin: dataset.Stream("standard input", config.Stdin),
 	}
 }

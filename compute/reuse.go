@@ -47,22 +47,35 @@ func (r *Request) reuseLists(n *Neighbours, s Settings) (err error) {
 	return nil
 }
 
-// listsFor returns a stored graph's lists if they have the shape that the data's would.
+// listsFor takes a list for each of the data's points from a stored graph, which
+// counts input rows and so may have rows that the data left out.
 func listsFor(data, stored *dataset.Data) (matrix.Sparse, error) {
 	if stored.Graph == nil || stored.Graph.Values != dataset.Squared {
 		return matrix.Sparse{}, errors.New("it is not a graph of squared distances")
 	}
-	if stored.Len() != data.Len() {
-		return matrix.Sparse{}, fmt.Errorf("it has %d points, not %d", stored.Len(), data.Len())
-	}
 	arcs := stored.Graph.Arcs
 	width := arcs.Width()
-	for point := range arcs.Len() {
-		if index, _ := arcs.Row(point); len(index) != width || width == 0 {
-			return matrix.Sparse{}, fmt.Errorf("row %d has %d neighbours where others have %d", data.Row(point), len(index), width)
+	if width == 0 || len(arcs.Index) != width*data.Len() || stored.InputRows > data.InputRows {
+		return matrix.Sparse{}, fmt.Errorf("it has %d entries for %d rows, not the same number for each of %d", len(arcs.Index), stored.InputRows, data.Len())
+	}
+	pointOf, listed := make([]int32, stored.Len()), 0
+	for at := range pointOf {
+		point, kept := data.Point(stored.Row(at))
+		if pointOf[at] = int32(point); !kept {
+			pointOf[at] = -1
+		}
+		if index, _ := arcs.Row(at); kept && len(index) == width {
+			listed++
 		}
 	}
-	return arcs, nil
+	index := make([]int32, len(arcs.Index))
+	for at, other := range arcs.Index {
+		index[at] = pointOf[other]
+	}
+	if listed != data.Len() || slices.Contains(index, -1) {
+		return matrix.Sparse{}, errors.New("its lists are not for the same rows")
+	}
+	return matrix.Uniform(width, index, arcs.Value), nil
 }
 
 // checkDistances measures each list's nearest and farthest entry again. Every

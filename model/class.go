@@ -8,8 +8,8 @@ import (
 type Class struct {
 	// Publish gets each new scene. It must not block.
 	Publish func(Scene)
-	// Invitation is the lines that say how to join.
-	Invitation []string
+	// Join is what students type to get in, and Notes the rest of the invitation.
+	Join, Notes []string
 	// Attendance is the number of students. A RefreshMsg says that it has changed.
 	Attendance func() int
 }
@@ -51,7 +51,7 @@ func (m *Model) follow() {
 func (m *Model) rejoin() { m.class.following = true }
 
 func (m *Model) showInvitation() {
-	m.dialog = &dialog{title: "Join this class", intro: m.config.Class.Invitation}
+	m.dialog = &dialog{title: "Join this class", banner: m.config.Class.Join, intro: m.config.Class.Notes}
 }
 
 func (m *Model) badge() string {

@@ -13,6 +13,7 @@ import (
 // dialog takes the keys while it is open. It is a menu, a prompt, or a prompt with suggestions.
 type dialog struct {
 	title   string
+	banner  []string
 	intro   []string
 	choices func() []choice // nil for none; called afresh, so it may follow the text
 	cursor  int             // −1 for none
@@ -59,7 +60,7 @@ func (d *dialog) view() (prompt *views.Prompt, menu *views.Menu) {
 	if len(choices) == 0 && len(d.intro) == 0 {
 		return prompt, nil
 	}
-	menu = &views.Menu{Title: d.title, Intro: d.intro, Cursor: min(d.cursor, len(choices)-1)}
+	menu = &views.Menu{Title: d.title, Banner: d.banner, Intro: d.intro, Cursor: min(d.cursor, len(choices)-1)}
 	for _, c := range choices {
 		menu.Items = append(menu.Items, c.Item)
 	}

@@ -79,7 +79,7 @@ func (m *Model) openView(values map[string]string) {
 
 func (m *Model) zoomText() string {
 	if v := m.scene.Viewport; v != (plot.Viewport{}) {
-		return fmt.Sprintf("%d,%.6g,%.6g", v.Zoom, v.X, v.Y)
+		return fmt.Sprintf("%d,%g,%g", v.Zoom, v.X, v.Y)
 	}
 	return ""
 }

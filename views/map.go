@@ -121,23 +121,23 @@ func (d painter) light(picture *plot.Picture, withNeighbours bool) {
 }
 
 // nameBest names points, best first, while there is room. Rows are worth less
-// than names, so only the top few are tagged, by rank.
+// than names, so until one zooms in only the top few are tagged, by rank.
 func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
-	if plotted.Labels != nil && !d.Data.HasNames() && d.Viewport.Zoom <= 0 {
-		return
-	}
+	const topTags = 5
+	zoomed := d.Viewport.Zoom > 0 && plotted == d.Map
+	tagged := !d.Data.HasNames() && !zoomed
 	most := clamp(picture.W*picture.H/160, 3, 40)
-	if d.Data.HasNames() && d.Viewport.Zoom > 0 {
+	if zoomed {
 		most *= 2
 	}
 	for _, point := range plotted.Best {
 		name, style := d.name(point), muted
-		if !d.Data.HasNames() {
-			if place := int(plotted.Rank[point]); place < min(most, 5) {
-				name, style = "#"+strconv.Itoa(place+1), strong
-			} else if d.Viewport.Zoom <= 0 {
+		if tagged {
+			place := int(plotted.Rank[point])
+			if place >= topTags || plotted.Labels != nil {
 				return
 			}
+			name, style = "#"+strconv.Itoa(place+1), strong
 		}
 		if picture.Name(point, name, style) {
 			if most--; most == 0 {

@@ -1,6 +1,9 @@
 package views
 
 import (
+	"slices"
+	"strings"
+
 	"knnrank/themes"
 	"knnrank/views/canvas"
 )
@@ -30,11 +33,18 @@ func (d painter) menu(body canvas.Area) {
 	}
 	labels = min(labels, body.W/2)
 	width := max(labels+details+9, body.Measure(m.Title)+6, 36)
-	for _, paragraph := range m.Intro {
+	for _, paragraph := range slices.Concat(m.Banner, m.Intro) {
 		width = max(width, min(body.Measure(paragraph)+4, 76))
 	}
 	width = min(width, body.W-2, 100)
 	var intro []canvas.Spans
+	for _, line := range m.Banner {
+		margin := strings.Repeat(" ", max(width-4-body.Measure(line), 0)/2)
+		intro = append(intro, nil, span(margin+line, canvas.Bold(themes.PageRank)))
+	}
+	if m.Banner != nil {
+		intro = append(intro, nil)
+	}
 	for _, paragraph := range m.Intro {
 		intro = append(intro, body.Wrap(span(paragraph, text), width-4)...)
 	}

@@ -180,6 +180,7 @@ type Prompt struct {
 // Menu is a box of text and choices over the screen.
 type Menu struct {
 	Title  string
+	Banner []string // set off, to be read across a room
 	Intro  []string
 	Items  []Item
 	Cursor int // −1 for none

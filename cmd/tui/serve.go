@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -102,7 +103,7 @@ func announce(config serve.Config) (*serve.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range server.Invitation() {
+	for _, line := range slices.Concat(server.Invitation()) {
 		fmt.Println(line)
 	}
 	return server, nil
@@ -128,7 +129,8 @@ func (a *app) present(ctx context.Context, config serve.Config) error {
 	go func() { served <- server.Serve(serving) }()
 
 	explorer := a.modelConfig()
-	explorer.Class = &model.Class{Publish: server.Publish, Invitation: server.Invitation(), Attendance: func() int { return int(attendance.Load()) }}
+	explorer.Class = &model.Class{Publish: server.Publish, Attendance: func() int { return int(attendance.Load()) }}
+	explorer.Class.Join, explorer.Class.Notes = server.Invitation()
 	if config.Lesson {
 		explorer.LessonStep = 1
 	}

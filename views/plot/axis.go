@@ -7,6 +7,7 @@ package plot
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"knnrank/compute/words"
 )
@@ -91,7 +92,11 @@ func (a Axis) linearTicks(most int) []Tick {
 	var ticks []Tick
 	for i := math.Ceil(a.Min/step - 1e-9); i*step <= a.Max+1e-9*step && len(ticks) <= most; i++ {
 		value := i*step + 0
-		ticks = append(ticks, Tick{value, words.Short(value, min(max(digits, 1), 15))})
+		label := words.Short(value, min(max(digits, 1), 15))
+		if step >= 0.99e-4 && step < 1e-3 { // 0.0005 sits better beside 0.001 than 5e-4 does
+			label = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
+		}
+		ticks = append(ticks, Tick{value, label})
 	}
 	return ticks
 }

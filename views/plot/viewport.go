@@ -78,6 +78,8 @@ func (e Extent) Axes(v Viewport, columns, rows int) (x, y Axis) {
 // Centred is the viewport moved so that a position is in the middle.
 func (e Extent) Centred(v Viewport, x, y float64) Viewport {
 	width, height := e.size()
-	v.X, v.Y = (x-e.X.Value(0.5))/width, (y-e.Y.Value(0.5))/height
+	// Rounding far below a dot keeps the offsets short enough to write on a command line.
+	grain := math.Pow10(4 + max(v.Zoom, 0)/6)
+	v.X, v.Y = math.Round((x-e.X.Value(0.5))/width*grain)/grain, math.Round((y-e.Y.Value(0.5))/height*grain)/grain
 	return v
 }

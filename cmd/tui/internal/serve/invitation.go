@@ -9,25 +9,25 @@ import (
 	"knnrank/compute/words"
 )
 
-// Invitation is the lines that tell people how to join.
-func (s *Server) Invitation() (lines []string) {
+// Invitation is what people type to join, and what else they or the host should know.
+func (s *Server) Invitation() (join, notes []string) {
 	address := s.Addr().(*net.TCPAddr)
 	for _, host := range hosts(address.IP) {
-		lines = append(lines, fmt.Sprintf("ssh -p %d guest@%s", address.Port, host))
+		join = append(join, fmt.Sprintf("ssh -p %d guest@%s", address.Port, host))
 	}
 	if code := s.door.passcode; code != "" {
-		lines = append(lines, "passcode "+code[:passcodeLength/2]+"-"+code[passcodeLength/2:])
+		join = append(join, "passcode "+code[:passcodeLength/2]+"-"+code[passcodeLength/2:])
 	} else {
-		lines = append(lines, words.Count(len(s.door.keys), "authorized key")+" may join")
+		notes = append(notes, words.Count(len(s.door.keys), "authorized key")+" may join.")
 	}
 	if s.door.skipped > 0 {
-		lines = append(lines, words.Count(s.door.skipped, "key")+" with options, such as from= or command=, may not")
+		notes = append(notes, words.Count(s.door.skipped, "key")+" with options, such as from= or command=, may not.")
 	}
-	lines = append(lines, "host key "+gossh.FingerprintSHA256(s.ssh.HostSigners[0].PublicKey()))
+	notes = append(notes, "The host key is "+gossh.FingerprintSHA256(s.ssh.HostSigners[0].PublicKey()))
 	if address.IP.IsLoopback() {
-		lines = append(lines, fmt.Sprintf("Only this machine can connect. To open it to a room, add --listen :%d", address.Port))
+		notes = append(notes, fmt.Sprintf("Only this machine can connect. To open it to a room, add --listen :%d", address.Port))
 	}
-	return lines
+	return join, notes
 }
 
 // hosts is the addresses that reach a listener: for all interfaces, those that others can use.

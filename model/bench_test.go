@@ -1,0 +1,124 @@
+package model
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"knnrank/compute"
+	"knnrank/views"
+	"knnrank/views/canvas"
+)
+
+// forEachInput opens the notebook data, Digits, and any files that KNNRANK_BENCH
+// lists, at 160×45. No graph or score is cached, so every key does its full work.
+func forEachInput(b *testing.B, run func(b *testing.B, e explorer)) {
+	for _, input := range append([]string{"notebook", "digits"}, filepath.SplitList(os.Getenv("KNNRANK_BENCH"))...) {
+		b.Run(filepath.Base(input), func(b *testing.B) {
+			config := testConfig(func(s *compute.Settings) { s.Dataset, s.Layout = input, compute.LayoutPCA })
+			if _, builtin := config.Settings.Builtin(); !builtin {
+				config.Settings.File = input
+			}
+			config.Width, config.Height, config.Pipeline = 160, 45, compute.New(compute.Config{CheapBytes: 1})
+			run(b, open(b, config))
+		})
+	}
+}
+
+// paint draws the frame and encodes it as a session does.
+func (e explorer) paint(shown *canvas.Canvas) (frame *canvas.Canvas, bytes int) {
+	frame = e.Frame().Canvas
+	return frame, len(frame.Changes(shown))
+}
+
+func forgetResults(b *testing.B) {
+	b.StopTimer()
+	runtime.GC() // an evicted result can be found until it is collected
+	b.StartTimer()
+}
+
+// BenchmarkKey times a key, every computation that it causes, and the finished frame.
+func BenchmarkKey(b *testing.B) {
+	forEachInput(b, func(b *testing.B, e explorer) {
+		for _, c := range []struct{ name, before, keys string }{
+			{"k", "", "k K"}, {"sigma", "", "s S"}, {"alpha", "", "a A"}, {"select", "<down>", "<down> <up>"}, {"zoom", "", "+ -"},
+			{"colour", "", "c c"}, {"walk", "<down><enter>", "<enter> <left>"}, {"rank-from", "<down>", "p P"}, {"step", "3", "<right> <right>"},
+		} {
+			b.Run(c.name, func(b *testing.B) {
+				frame, _ := e.press("1r" + c.before).paint(nil)
+				for keys, i := strings.Fields(c.keys), 0; b.Loop(); i++ {
+					forgetResults(b)
+					frame, _ = e.burst(keys[i%2]).press("").paint(frame)
+				}
+			})
+		}
+	})
+}
+
+// BenchmarkScreen times each screen from its key to its first frame, and to its last.
+func BenchmarkScreen(b *testing.B) {
+	forEachInput(b, func(b *testing.B, e explorer) {
+		for screen := views.Compare; screen < views.Screens; screen++ {
+			b.Run(screen.String(), func(b *testing.B) {
+				var first time.Duration
+				for b.Loop() {
+					b.StopTimer()
+					e.scene.Settings.Alpha += 1e-9 // a sweep's cells are kept whatever the cache's size
+					e.press("1")
+					forgetResults(b)
+					began := time.Now()
+					frame, _ := e.burst(string(rune('1' + screen))).paint(nil)
+					first += time.Since(began)
+					e.press("").paint(frame)
+				}
+				b.ReportMetric(float64(first.Nanoseconds())/float64(b.N), "ns/first-frame")
+			})
+		}
+	})
+}
+
+func BenchmarkDraw(b *testing.B) {
+	forEachInput(b, func(b *testing.B, e explorer) {
+		frame, _ := e.press("<down>").paint(nil)
+		for b.ReportAllocs(); b.Loop(); {
+			frame, _ = e.paint(frame)
+		}
+	})
+}
+
+// medianBytes is what a press sends at 120×40 in 256 colours, counting the frame
+// that acknowledges it as well as the finished one.
+func medianBytes(t testing.TB, key string, presses int) int {
+	e, sent := open(t, testConfig(nil)), make([]int, presses)
+	frame, _ := e.paint(nil)
+	for i := range sent {
+		var acknowledged int
+		frame, acknowledged = e.burst(key).paint(frame)
+		frame, sent[i] = e.press("").paint(frame)
+		sent[i] += acknowledged
+	}
+	slices.Sort(sent)
+	return sent[presses/2]
+}
+
+func BenchmarkBytesPerFrame(b *testing.B) {
+	for name, key := range map[string]string{"alpha": "a", "sigma": "s", "k": "K", "select": "<down>", "idle": ""} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(float64(medianBytes(b, key, 15)), "bytes/key")
+			}
+		})
+	}
+}
+
+func TestFramesAreThrifty(t *testing.T) {
+	for key, most := range map[string]int{"a": 20_000, "<down>": 8000, "": 0} {
+		if sent := medianBytes(t, key, 15); sent > most {
+			t.Errorf("%q sends %d bytes, over %d", key, sent, most)
+		}
+	}
+}
