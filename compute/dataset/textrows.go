@@ -13,16 +13,17 @@ import (
 type stretch struct {
 	start, end  int
 	rows        int
-	empty       int // lines of bare separators
-	emptyWithin int // those that come before a row
+	multiline   bool // a quoted cell holds a line end
+	empty       int  // lines of bare separators
+	emptyWithin int  // those that come before a row
 }
 
 // survey counts the records that start from start up to limit.
 func (t *textTable) survey(start, limit int) stretch {
 	s := stretch{start: start, end: start}
 	for s.end < limit {
-		var line string
-		line, s.end = t.Record(t.text, s.end)
+		line, next, multiline := t.Lines(t.text, s.end)
+		s.end, s.multiline = next, s.multiline || multiline
 		switch {
 		case !t.Empty(line) && t.isRow(line):
 			s.rows, s.emptyWithin = s.rows+1, s.empty
@@ -53,7 +54,7 @@ func (j *job) cutPieces(t *textTable, g *grid, start int) error {
 		}
 		if s.rows > 0 {
 			emptyWithin = empty + s.emptyWithin
-			g.pieces = append(g.pieces, t.piece(s.start, s.end, s.rows))
+			g.pieces = append(g.pieces, t.piece(s))
 		}
 		start, empty = s.end, empty+s.empty
 	}
@@ -63,11 +64,15 @@ func (j *job) cutPieces(t *textTable, g *grid, start int) error {
 	return err
 }
 
-func (t *textTable) piece(start, end, rows int) piece {
-	return piece{rows, func(visit func(at int, cells []string) error) error {
+func (t *textTable) piece(s stretch) piece {
+	return piece{s.rows, func(visit func(at int, cells []string) error) error {
 		cells := make([]string, 0, t.width)
-		for at := start; at < end; {
-			line, next := t.Record(t.text, at)
+		for at := s.start; at < s.end; {
+			end := t.LineEnd(t.text, at)
+			line, next := t.text[at:end], min(end+1, len(t.text))
+			if s.multiline {
+				line, next = t.Record(t.text, at)
+			}
 			if !t.Empty(line) && t.isRow(line) {
 				var err error
 				if cells = t.Split(cells[:0], line); len(cells) != t.width {

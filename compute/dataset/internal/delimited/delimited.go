@@ -30,6 +30,12 @@ func Newline(text string) byte {
 // Record returns the record that starts at text[at], and where the next starts.
 // A record is a line, or several if a quoted cell holds line ends.
 func (d Dialect) Record(text string, at int) (record string, next int) {
+	record, next, _ = d.Lines(text, at)
+	return record, next
+}
+
+// Lines is Record that also reports whether the record has several lines.
+func (d Dialect) Lines(text string, at int) (record string, next int, several bool) {
 	end := d.LineEnd(text, at)
 	for from := at; d.Separator != Spaces && from < end; {
 		open := strings.IndexByte(text[from:end], '"')
@@ -47,11 +53,11 @@ func (d Dialect) Record(text string, at int) (record string, next int) {
 		}
 		if _, after, ok := d.quoted(text, open); ok {
 			if from = after; from > end {
-				end = d.LineEnd(text, from)
+				end, several = d.LineEnd(text, from), true
 			}
 		}
 	}
-	return text[at:end], min(end+1, len(text))
+	return text[at:end], min(end+1, len(text)), several
 }
 
 // LineEnd returns where the line that holds text[at] ends.
