@@ -35,6 +35,9 @@ type pageHeader struct {
 	} `thrift:"8"`
 }
 
+// oldDictionary is PLAIN_DICTIONARY, which older writers use for RLE_DICTIONARY.
+const oldDictionary format.Encoding = 2
+
 // smallFile is the size up to which the insides of pages are checked too, at the
 // price of unpacking them twice. What a damaged page can claim, a few gigabytes, a
 // larger file could truly hold.
@@ -122,7 +125,7 @@ func (l *Leaf) soundPage(page *pageHeader, body []byte, codec format.Compression
 		}
 	}
 	switch {
-	case len(body) > 0 && (encoding == format.PlainDictionary || encoding == format.RLEDictionary):
+	case len(body) > 0 && (encoding == oldDictionary || encoding == format.RLEDictionary):
 		return soundRuns(body[1:], int(body[0]), values)
 	case len(body) > 4 && encoding == format.RLE:
 		return soundRuns(body[4:], 1, values)
