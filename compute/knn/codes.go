@@ -33,6 +33,14 @@ func (c *codes) dot() bool { return c.op == simd.ByteDot || c.op == simd.ShortDo
 // compact reports whether the codes are whole numbers rather than float32.
 func (c *codes) compact() bool { return c.dot() || c.op == simd.ByteAbsolute }
 
+// arrange puts short rows in the order of their use, since gathering them costs
+// more than scoring them. For long rows it would only double the memory.
+func (c *codes) arrange(order []int32) {
+	if c.RowBytes() <= 256 {
+		c.Arrange(order)
+	}
+}
+
 // estimate makes scores the best guess at a gap, in units.
 func (c *codes) estimate() {
 	for i := range c.blur {
@@ -82,10 +90,14 @@ func (c *codes) bound(delta float64, ratio bool) {
 
 // inUnits scales a gap as the codes are scaled.
 func (c *codes) inUnits(gap float64) float64 {
-	if c.quadratic() {
+	switch {
+	case c.op == simd.Canberra:
+		return gap
+	case c.quadratic():
 		return gap * c.unit * c.unit
+	default:
+		return gap * c.unit
 	}
-	return gap * c.unit
 }
 
 // bar is the greatest key that a row with a claim to a place in r can have.

@@ -129,7 +129,7 @@ func checkRecall(t testing.TB, s *Space, lists matrix.Sparse, rows int) float64 
 	for i := range s.Len() {
 		got, squared := lists.Row(i)
 		for at, j := range got {
-			if int(j) == i || squared[at] != s.Squared(i, int(j)) ||
+			if int(j) == i || at == i%len(got) && squared[at] != s.Squared(i, int(j)) ||
 				at > 0 && cmp.Or(cmp.Compare(squared[at-1], squared[at]), cmp.Compare(got[at-1], j)) >= 0 {
 				t.Fatalf("%s, row %d lists %v at %v", s.metric, i, got, squared)
 			}

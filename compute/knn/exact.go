@@ -136,7 +136,7 @@ func (j *job) settle(order []int32, graph ranking, k int, sure func(w *worker, r
 
 // block is how many of n queries a worker takes at once, so that all workers have some.
 func (j *job) block(n int) int {
-	return min(blockRows(j.codes.Table), (n/(2*len(j.workers)*simd.Lanes)+1)*simd.Lanes)
+	return min(j.blockRows(), (n/(2*len(j.workers)*simd.Lanes)+1)*simd.Lanes)
 }
 
 // allPairs scores each pair once, for both its rows.

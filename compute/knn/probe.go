@@ -25,6 +25,7 @@ func (j *job) newProber(c *cells) (*prober, error) {
 	lists := newPool(j.tier, j.Len(), max(j.width+1, int(j.tuning.spread*float64(j.width))))
 	p := &prober{j, c, lists, make([]float32, j.Len()), make([]float32, j.Len())}
 	rows := c.members.rows
+	j.codes.arrange(rows)
 	j.meter.stage(0.05, float64(len(rows)))
 	if err := p.meet(c.members, false); err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func (p *prober) depthOf(row int32, score float32) float64 {
 // meet offers the members of each cell and its guests to each other. If the
 // guests are the members, which is the first meeting, one direction is enough.
 func (p *prober) meet(guests groups, mutual bool) error {
-	pieces := p.cells.pieces(blockRows(p.codes.Table))
+	pieces := p.cells.pieces(p.blockRows())
 	return p.each(len(pieces), 1, func(w *worker, at, _ int) {
 		members, cell := pieces[at], int(p.cells.home(pieces[at][0]))
 		if len(guests.of(cell)) == 0 {

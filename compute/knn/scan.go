@@ -22,9 +22,10 @@ type scanner struct {
 	outbox  [][]simd.Offer // offers on their way to each shard of a pool
 }
 
-// blockRows is how many queries to load at once, enough to repay gathering each other row.
-func blockRows(table *simd.Table) int {
-	return max(simd.Lanes, min(1024, 1<<20/table.RowBytes()/simd.Lanes*simd.Lanes))
+// blockRows is how many queries to load at once, enough to repay gathering
+// each other row, and few enough that a batch takes about a millisecond.
+func (j *job) blockRows() int {
+	return max(simd.Lanes, min(1024, 1<<20/j.codes.RowBytes(), 1<<17/j.width)&^(simd.Lanes-1))
 }
 
 func (s *scanner) load(table *simd.Table, queries []int32) {

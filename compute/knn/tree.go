@@ -227,9 +227,7 @@ func (t *tree) walk(w *worker, scan func(rows []int32)) {
 
 // leafwise searches the tree a leaf of queries at a time.
 func (j *job) leafwise(t *tree, graph ranking, k int) error {
-	if j.codes.RowBytes() <= 256 { // gathering short rows costs more than scoring them
-		j.codes.Arrange(t.order)
-	}
+	j.codes.arrange(t.order)
 	j.meter.stage(1, float64(t.root().hi))
 	return j.each(t.root().hi, 16, func(w *worker, lo, hi int) {
 		for leaf := lo; leaf < hi; leaf++ {

@@ -75,6 +75,9 @@ func (j *job) try() (t tuning, usable bool) {
 		w.collect(j.codes.Table, j.rows)
 		unclear := 0
 		for q, row := range queries {
+			if j.ctx.Err() != nil {
+				return
+			}
 			nearest, keys := found.part(q, k), w.lists.Keys(q)
 			w.rank(row, keys, nearest, false)
 			needed := len(keys)

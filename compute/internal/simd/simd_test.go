@@ -217,6 +217,25 @@ func TestAHitIsWithinEitherLimit(t *testing.T) {
 	}
 }
 
+func TestArrangedRowsScoreTheSame(t *testing.T) {
+	for _, tier := range Tiers() {
+		table, _, all := randomTable(ByteDot, false, 30, 9)
+		order := []int32{7, 3, 29, 0, 12, 5}
+		score := func(staged []int32) []Hit {
+			tile := tier.NewTile()
+			tile.Load(table, order)
+			tile.Stage(table, staged)
+			return tile.Score(0)
+		}
+		want := score(order[3:])
+		table.Arrange(all)
+		table.Arrange(order)
+		if !slices.Equal(score(order[3:]), want) || !slices.Equal(score(slices.Clone(order[3:])), want) {
+			t.Errorf("%v: scores changed", tier)
+		}
+	}
+}
+
 func TestSieveFindsTheLimit(t *testing.T) {
 	const rows, queries, depth = 77, 41, 9
 	table, _, all := randomTable(Squares, false, rows, 5)

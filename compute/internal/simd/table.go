@@ -1,6 +1,9 @@
 package simd
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Terms are what a row adds to a score beside its codes. Rows i and j score
 //
@@ -17,12 +20,11 @@ const termWords = 4
 
 // Table holds rows in the form that tiles score: bytes, 16-bit numbers or float32, by its Op.
 type Table struct {
-	op          Op
-	ratio       bool
-	cols, words int
-	data        []uint32
-	order       []int32
-	arranged    []uint32 // the rows again, in that order
+	op            Op
+	ratio         bool
+	cols, words   int
+	data          []uint32
+	order, places []int32 // after Arrange: the row in each place, and the place of each row
 }
 
 // NewTable returns a table of zeros.
@@ -43,9 +45,22 @@ func NewTable(op Op, ratio bool, rows, cols int) *Table {
 // RowBytes is the memory that each row takes.
 func (t *Table) RowBytes() int { return 4 * (termWords + t.words) }
 
-func (t *Table) prefetch(rows []int32) { Prefetch(t.data, termWords+t.words, rows) }
+// prefetch starts to fetch at most a Batch of rows.
+func (t *Table) prefetch(rows []int32) {
+	if t.places != nil {
+		var places [Batch]int32
+		for at, row := range rows {
+			places[at] = t.places[row]
+		}
+		rows = places[:len(rows)]
+	}
+	Prefetch(t.data, termWords+t.words, rows)
+}
 
 func (t *Table) record(i int) []uint32 {
+	if t.places != nil {
+		i = int(t.places[i])
+	}
 	stride := termWords + t.words
 	return t.data[i*stride : (i+1)*stride]
 }
@@ -65,21 +80,26 @@ func (t *Table) Bytes(i int) []byte { return view[byte](t.record(i)[termWords:])
 // SetSum records the sum of row i's bytes, which are signed under ByteDot.
 func (t *Table) SetSum(i, sum int) { t.Terms(i).offset = int32(-128 * sum) }
 
-// Arrange keeps a copy of the rows, as they are now, in the given order. A tile
-// then scores any slice of order where it lies, without gathering it.
+// Arrange stores the rows in the given order, and drops any others. Rows that are
+// used together then share pages, and a tile scores a slice of order where it lies.
 func (t *Table) Arrange(order []int32) {
 	const overrun = 8 // kernels read whole groups of rows
-	stride := termWords + t.words
-	t.order, t.arranged = order[:cap(order)], make([]uint32, (len(order)+overrun)*stride)
-	for at, row := range order {
-		copy(t.arranged[at*stride:], t.record(int(row)))
+	stride, rows := termWords+t.words, len(t.places)
+	if t.places == nil {
+		rows = len(t.data) / stride
 	}
+	data, places := make([]uint32, (len(order)+overrun)*stride), slices.Repeat([]int32{int32(len(order))}, rows)
+	for at, row := range order {
+		copy(data[at*stride:], t.record(int(row)))
+		places[row] = int32(at)
+	}
+	t.data, t.order, t.places = data, order[:cap(order)], places
 }
 
 // lying returns the arranged rows from the first of rows on, or nil unless that is a slice of their order.
 func (t *Table) lying(rows []int32) []uint32 {
 	if at := len(t.order) - cap(rows); at >= 0 && &t.order[at] == &rows[0] {
-		return t.arranged[at*(termWords+t.words):]
+		return t.data[at*(termWords+t.words):]
 	}
 	return nil
 }
