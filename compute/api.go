@@ -1,8 +1,8 @@
 package compute
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 
 	"knnrank/compute/dataset"
 	"knnrank/compute/knn"
@@ -25,15 +25,12 @@ type GraphOptions struct {
 // the result holds the squared distances from point i, nearest first; or, with
 // a perplexity, probabilities that sum to 1, in order of index.
 func NeighbourGraph(ctx context.Context, points matrix.Dense, options GraphOptions) (matrix.Sparse, error) {
-	if options.K < 0 || options.Perplexity != 0 && !(options.Perplexity >= 1) {
-		return matrix.Sparse{}, usagef("k and perplexity must be at least 1")
+	s, err := options.settings()
+	if err != nil {
+		return matrix.Sparse{}, err
 	}
-	s := Settings{
-		K: options.K, Seed: options.Seed, Perplexity: options.Perplexity,
-		Metric: cmp.Or(options.Metric, knn.Euclidean), Method: cmp.Or(options.Method, knn.Auto),
-	}
-	if s.Perplexity > 0 {
-		s.Kernel = Perplexity
+	if values := len(points.F32) + len(points.F64); points.Cols < 1 || values != points.Rows*points.Cols || points.F32 != nil && points.F64 != nil {
+		return matrix.Sparse{}, usagef("%d values, all in F32 or all in F64, must fill %d rows of %d columns", values, points.Rows, points.Cols)
 	}
 	r := new(Pipeline).Request(ctx)
 	n, err := r.neighbours(&dataset.Data{Name: "the input", Points: points, InputRows: points.Rows}, s, exactlyK)
@@ -48,4 +45,19 @@ func NeighbourGraph(ctx context.Context, points matrix.Dense, options GraphOptio
 		return matrix.Sparse{}, err
 	}
 	return w.Graph.Matrix(), nil
+}
+
+// settings checks the options as the command line would.
+func (o GraphOptions) settings() (Settings, error) {
+	s := Defaults()
+	s.Seed = o.Seed
+	given := map[string]string{"k": fmt.Sprint(o.K), "metric": string(o.Metric), "method": string(o.Method), "perplexity": fmt.Sprint(o.Perplexity)}
+	for _, option := range Options() {
+		if value := given[option.Name]; value != "" && value != "0" {
+			if err := option.Set(&s, value); err != nil {
+				return s, err
+			}
+		}
+	}
+	return s, nil
 }

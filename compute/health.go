@@ -90,7 +90,7 @@ func dominantColumn(result *Result) (name string, share float64) {
 	switch result.Settings.Metric {
 	case knn.Euclidean, knn.SqEuclidean, knn.Manhattan, knn.Chebyshev:
 		if data.Graph == nil && data.Points.Cols > 1 {
-			column, share := graph.DominantColumn(data.Points, *result.Lists)
+			column, share := graph.DominantColumn(data.Points)
 			return FeatureName(data, column), share
 		}
 	}

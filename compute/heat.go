@@ -59,8 +59,8 @@ func heatOf(g *graph.Graph, state *rank.SinkhornState, order []int32) *Heat {
 	}
 	for place := 0; place < n; place += 1 + n/heatSample {
 		i := order[place]
-		for j, weight := range g.Arcs(int(i)) {
-			heat.Cells[int(block[i])*size+int(block[j])] += state.RowScale[i] * weight * state.ColumnScale[j]
+		for j, entry := range state.Arcs(int(i)) {
+			heat.Cells[int(block[i])*size+int(block[j])] += entry
 		}
 	}
 	return heat

@@ -59,7 +59,10 @@ func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
 	if w.Graph = w.Unbalanced; err != nil || !s.Balance {
 		return w, err
 	}
-	if w.Balanced, err = r.balance(w.Unbalanced); err != nil {
+	w.Balanced, err = r.balance(w.Unbalanced)
+	if stuck := (*rank.NoScalingError)(nil); errors.As(err, &stuck) {
+		return nil, fmt.Errorf("%w (see row %d)", err, n.Data.Row(int(stuck.Point)))
+	} else if err != nil {
 		return nil, err
 	}
 	w.Graph = w.Balanced.Graph

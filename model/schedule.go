@@ -137,6 +137,7 @@ func ranked(r *compute.Request, key resultKey, earlier *views.Ranked) (tables *v
 		return nil, err
 	}
 	tables.DegreeTable, tables.PageRankTable = listing(tables.Result, tables.Degree, key.subset), listing(tables.Result, tables.PageRank, key.subset)
+	tables.WeightCounts = tables.Graph.WeightHistogram(views.WeightBins)
 	tables.Nearest, err = r.Nearest(tables.Result)
 	return tables, err
 }

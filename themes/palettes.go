@@ -78,6 +78,7 @@ func monochromePalette() palette {
 		p.roles[ink] = colour("#dcdcdc", "", "")
 	}
 	p.roles[Paper], p.roles[Highlight] = colour("#101010", "", ""), colour("#484848", "", "")
+	p.roles[Selected] = colour("#ffffff", "", "")
 	p.roles[Faint], p.roles[Border] = colour("#808080", "", ""), colour("#808080", "", "")
 	for i := range p.categories {
 		p.categories[i] = "#dcdcdc"

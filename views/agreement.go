@@ -79,7 +79,10 @@ func (d painter) weights(a canvas.Area) {
 		return
 	}
 	bars := a.Sub(0, 1, a.W, max(a.H-2, 1))
-	counts := g.WeightHistogram(bars.W)
+	counts := make([]int, bars.W)
+	for bin, count := range d.Result.WeightCounts {
+		counts[bin*bars.W/WeightBins] += count
+	}
 	bars.Repeat(0, bars.H-1, bars.W, '▁', canvas.In(themes.Border))
 	for x, count := range counts {
 		plot.Column(bars.Sub(x, 0, 1, bars.H), float64(count)/float64(slices.Max(counts)), themes.Muted)

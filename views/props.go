@@ -90,7 +90,11 @@ type Ranked struct {
 	*compute.Result
 	DegreeTable, PageRankTable compute.Listing
 	Nearest                    *compute.Nearest // with personalised PageRank
+	WeightCounts               []int            // edges in WeightBins equal bins, from 0 to the heaviest
 }
+
+// WeightBins is fine enough for a histogram of any width that is drawn.
+const WeightBins = 240
 
 // Plotted is a raster, and what it is a picture of.
 type Plotted struct {

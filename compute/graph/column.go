@@ -15,7 +15,7 @@ import (
 // It averages over a sample of pairs far apart in the file, each counting the
 // same, so that one wild value does not make its column dominant. Neighbours
 // would be the wrong pairs: they are chosen for being close in that very column.
-func DominantColumn(points matrix.Dense, _ matrix.Sparse) (column int, share float64) {
+func DominantColumn(points matrix.Dense) (column int, share float64) {
 	const mostPairs, mostValues, goldenRatio = 2048, 1 << 20, 0.6180339887498949
 	n := points.Rows
 	if n < 2 || points.Cols == 0 {

@@ -116,13 +116,13 @@ func TestConnectingKIsTheFirstKWithOneComponent(t *testing.T) {
 func TestDominantColumn(t *testing.T) {
 	points := testgraph.Blobs(testgraph.Random(1), 500, 10, 1, 0)
 	points.F64[3] = 1e9
-	if _, share := DominantColumn(points, matrix.Sparse{}); share > 0.15 {
+	if _, share := DominantColumn(points); share > 0.15 {
 		t.Errorf("one wild value gave its column a share of %v", share)
 	}
 	for i := range points.Rows {
 		points.F64[i*10+7] *= 1000
 	}
-	if column, share := DominantColumn(points, matrix.Sparse{}); column != 7 || share < 0.98 {
+	if column, share := DominantColumn(points); column != 7 || share < 0.98 {
 		t.Errorf("column %d, share %v", column, share)
 	}
 }
