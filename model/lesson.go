@@ -50,7 +50,11 @@ func (m *Model) lessonLayout() *views.Lesson {
 	if step.Screen != m.scene.Screen {
 		return nil
 	}
-	return &views.Lesson{Number: m.scene.LessonStep, Of: len(steps), Title: step.Title, Try: step.Try, Panels: step.Panels}
+	shown := &views.Lesson{Number: m.scene.LessonStep, Try: step.Try, Panels: step.Panels}
+	for _, step := range steps {
+		shown.Titles = append(shown.Titles, step.Title)
+	}
+	return shown
 }
 
 func (m *Model) writeLesson(p *views.Props) {

@@ -108,7 +108,7 @@ func TestEveryScreenIsCompleteInMonochromeASCII(t *testing.T) {
 	e := open(t, config)
 	for _, c := range []struct{ keys, landmark string }{
 		{"1<down>", "> 1 "}, {"<enter>", "Listed by"}, {"2", "Grolmusz"}, {"3<right>", "step 1"}, {"<tab><tab>", "0.1667"},
-		{"4", "[O"}, {"5", "top-20"}, {"6", "Findings"}, {"m", "+ euclidean"}, {"<esc>L", "Try:"},
+		{"4", "O]"}, {"5", "top-20"}, {"6", "Findings"}, {"m", "+ euclidean"}, {"<esc>L", "Try:"},
 	} {
 		// A question mark stands for a character that ASCII has no likeness of.
 		e.press(c.keys).shows(c.landmark)

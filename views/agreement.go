@@ -29,9 +29,7 @@ func (d painter) agreement(a canvas.Area) {
 		y = page.WriteWrapped(1, span(r.WhyTied(), muted))
 	} else {
 		y = overlapBars(page, r.Agreement.Overlap, 2, gap)
-		line := figure(figure(nil, "r", r.Agreement.Pearson), "ρ", r.Agreement.Spearman)
-		page.WriteSpans(0, y, line)
-		y++
+		y = page.WriteWrapped(y, figure(figure(nil, "r", r.Agreement.Pearson), "ρ", r.Agreement.Spearman))
 	}
 	if page.H-y > 4 {
 		y++
@@ -44,7 +42,7 @@ func figure(line canvas.Spans, name string, value float64) canvas.Spans {
 	if len(line) > 0 {
 		name = " " + name
 	}
-	return line.Add(name+" ", muted).Add(fmt.Sprintf("%.3f", value), strong)
+	return line.Add(name+themes.Glue, muted).Add(fmt.Sprintf("%.3f", value), strong)
 }
 
 // overlapBars returns the line after the last bar.

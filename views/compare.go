@@ -66,7 +66,7 @@ func (d painter) overlapCurve(a canvas.Area) {
 	chart := plot.NewChart(b.Area, plot.Axis{Min: 1, Max: n, Log: n > 200, Whole: true, Title: "m"}, plot.Axis{Max: 1})
 	chart.Line(ms, shares, themes.Accent, plot.Solid)
 	chart.Guide(ms, chance)
-	b.caption(key(key(nil, "━", "shared", themes.Accent), "·", "by chance", themes.Faint))
+	b.caption(key(key(nil, "━", "shared", themes.Accent), "┈", "by chance", themes.Faint))
 }
 
 func (d painter) movers(a canvas.Area) {

@@ -81,7 +81,7 @@ func (d painter) residuals(a canvas.Area) {
 	if b.W >= 76 {
 		names = [2]string{"PageRank: change per step", "Sinkhorn: worst sum's error"}
 	}
-	b.caption(key(key(key(nil, "●", names[0], themes.PageRank), "◆", names[1], themes.Sinkhorn), "··", "αᵗ", themes.Faint))
+	b.caption(key(key(key(nil, "━", names[0], themes.PageRank), "╌", names[1], themes.Sinkhorn), "┈", "αᵗ", themes.Faint))
 }
 
 // walkBox opens either view of the walk, and reports whether the playback is there to draw.

@@ -103,26 +103,31 @@ func (d painter) arcs(a canvas.Area, panel Panel, title canvas.Spans, arc func(o
 		}
 		return 0, false
 	}
-	var fields []field
-	if r.HasDistances() {
-		fields = append(fields, field{heading: "distance", text: func(i int) string {
-			squared, _ := listed(arc(points[i]))
-			return words.Number(math.Sqrt(squared), 3)
-		}})
-	}
-	if panel == NeighboursList || b.W >= 36 {
-		fields = append(fields, field{heading: "weight", text: func(i int) string {
-			from, to := arc(points[i])
-			return words.Number(r.Graph.Weight(int(from), int(to)), 3)
-		}})
-	}
-	fields = append(fields, field{text: func(i int) string {
+	fields := []field{{text: func(i int) string {
 		from, to := arc(points[i])
 		if _, returned := listed(to, from); returned {
 			return "↔"
 		}
 		return ""
-	}})
+	}}}
+	if panel == NeighboursList || b.W >= 36 || !r.HasDistances() {
+		fields = append(fields, field{heading: "weight", text: func(i int) string {
+			from, to := arc(points[i])
+			return words.Number(r.Graph.Weight(int(from), int(to)), 3)
+		}})
+	}
+	if r.HasDistances() {
+		distance := func(i int) float64 {
+			squared, _ := listed(arc(points[i]))
+			return math.Sqrt(squared)
+		}
+		_, own := r.Lists.Row(int(d.Selected))
+		reach := math.Sqrt(slices.Max(append([]float64{0}, own...)))
+		fields = append(fields, field{
+			heading: "distance", text: func(i int) string { return words.Number(distance(i), 3) },
+			share: func(i int) float64 { return distance(i) / (1.5 * reach) },
+		})
+	}
 	b.note("↔ both ways")
 	d.columns(b, d.listIn(panel, len(points), cursor), func(i int) string { return d.labelled(points[i]) }, fields...)
 }

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"slices"
+
 	"knnrank/views/canvas"
 	"knnrank/views/plot"
 )
@@ -121,9 +123,11 @@ func (p *Props) walkPanel() Panel {
 }
 
 func arrangeSweep(body canvas.Rect) Arrangement {
-	top, below := body.Top(body.H - max(body.H*54/100, 11))
+	// The grid's eight rows are all of one height, under a border and above an axis and a border.
+	const gridRows, gridChrome = 8, 3
+	top, below := body.Top(body.H - gridChrome - gridRows*max((body.H*62/100-gridChrome)/gridRows, 1))
 	at := Arrangement{OverKPanel: top.Column(0, 3), OverScalePanel: top.Column(1, 3), OverAlphaPanel: top.Column(2, 3)}
-	at[ChoosingKPanel], at[GridPanel] = below.Left(max(below.W*40/100, min(35, below.W/2)))
+	at[ChoosingKPanel], at[GridPanel] = below.Left(max(below.W*36/100, min(35, below.W/2)))
 	return at
 }
 
@@ -144,39 +148,53 @@ func arrangeHealth(body canvas.Rect) Arrangement {
 	}
 	left, right := body.Left(min(body.W*44/100, 84))
 	at[FindingsList], at[HubnessPanel] = left.Top(left.H - clamp(left.H/3, 9, 20))
-	at[ItemsList], at[MapPanel] = right.Left(34)
+	if at[ItemsList], at[MapPanel] = right.Left(34); right.W < 100 {
+		at[ItemsList], at[MapPanel] = right.Top(right.H / 3)
+	}
 	return at
 }
 
 // arrangeLesson puts the words on the left. A narrow screen stacks two panels
-// beside them; a wide one gives the first panel a column to itself.
+// beside them. A wide one gives the first panel a column, or a row if it is a map.
 func (p *Props) arrangeLesson(body canvas.Rect) Arrangement {
-	at, panels := Arrangement{}, p.Lesson.Panels
-	var stage canvas.Rect
-	at[LessonPanel], stage = body.Left(clamp(body.W*27/100, 34, 50))
-	if stage.W < 100 {
-		panels = panels[:min(len(panels), 2)]
-	} else if len(panels) > 1 {
-		var first canvas.Rect
-		first, stage = stage.Left(stage.W * 55 / 100)
-		at.place(panels[0], first)
-		panels = panels[1:]
+	at, panels := Arrangement{}, slices.Clone(p.Lesson.Panels)
+	if panels[0] == SpreadPanel {
+		panels[0] = p.walkPanel()
 	}
-	for i, panel := range panels {
-		var box canvas.Rect
-		left := len(panels) - i
-		height := (stage.H + left) / left
-		if panel == BoundsPanel && left > 1 {
-			height = boundsRows + 2
-		} else if left == 2 && panels[i+1] == BoundsPanel {
-			height = stage.H - boundsRows
+	var stage, first canvas.Rect
+	at[LessonPanel], stage = body.Left(clamp(body.W*27/100, 34, 50))
+	switch {
+	case len(panels) == 1, stage.W < 100:
+		at.stack(stage, panels[:min(len(panels), 2)])
+		return at
+	case panels[0] == MapPanel || panels[0] == SpreadPanel:
+		first, stage = stage.Top(stage.H * 62 / 100)
+		for i, panel := range panels[1:] {
+			at.place(panel, stage.Column(i, len(panels)-1))
 		}
-		if box, stage = stage.Top(height); panel == SpreadPanel {
-			panel = p.walkPanel()
+	default:
+		first, stage = stage.Left(stage.W * 55 / 100)
+		at.stack(stage, panels[1:])
+	}
+	at.place(panels[0], first)
+	return at
+}
+
+// stack shares the height equally, except that the bounds need only a few rows.
+func (at Arrangement) stack(room canvas.Rect, panels []Panel) {
+	height, sharing := room.H, len(panels)
+	if slices.Contains(panels, BoundsPanel) {
+		height, sharing = height-boundsRows, sharing-1
+	}
+	for _, panel := range panels {
+		box, rest := room.Top(boundsRows)
+		if panel != BoundsPanel {
+			box, rest = room.Top(min(height/sharing+1, height))
+			height, sharing = height-box.H, sharing-1
 		}
 		at.place(panel, box)
+		room = rest
 	}
-	return at
 }
 
 // PlotSize is the cells that the scatter in a panel has.

@@ -14,10 +14,10 @@ import (
 
 func (d painter) lesson(a canvas.Area) {
 	l := d.Lesson
-	b := newBox(a, span(l.Title, accent), true)
-	b.note(fmt.Sprintf("%d/%d", l.Number, l.Of))
+	b := newBox(a, span(l.Titles[l.Number-1], accent), true)
+	b.note(fmt.Sprintf("%d/%d", l.Number, len(l.Titles)))
 	var dots canvas.Spans
-	for step := 1; step <= l.Of; step++ {
+	for step := 1; step <= len(l.Titles); step++ {
 		if step == l.Number {
 			dots = dots.Add("●", accent)
 		} else {
@@ -46,6 +46,21 @@ func (d painter) lesson(a canvas.Area) {
 			page.WriteSpans(0, y, line)
 			y++
 		}
+	}
+	if top := page.H - len(l.Titles) - 1; top > y {
+		outline(page.Sub(0, top, page.W, len(l.Titles)), l)
+	}
+}
+
+// outline lists the steps, where the words leave room.
+func outline(a canvas.Area, l *Lesson) {
+	for i, title := range l.Titles {
+		style := faint
+		if i+1 == l.Number {
+			style = accent
+			a.Set(0, i, '▸', style)
+		}
+		a.Write(2, i, fmt.Sprintf("%2d  %s", i+1, title), style)
 	}
 }
 

@@ -134,20 +134,18 @@ func shadeOf(level float64) rune {
 	return []rune("░▒▓█")[int(min(level, 0.99)*4)]
 }
 
-// valueTile is a block of a heatmap that shows its value, if there is room, as well as its colour.
-func valueTile(a canvas.Area, value string, level float64) {
+// valueTile is a block of a heatmap that shows its value, if given, as well as
+// its colour. It returns the style for writing on it.
+func valueTile(a canvas.Area, value string, level float64) canvas.Style {
 	ink := themes.Ramp(level)
 	style := canvas.In(ink)
-	if a.Theme.Shaded {
+	if a.Clear(themes.Paper); a.Theme.Shaded {
 		a.Clear(ink)
 		style = canvas.In(a.Theme.Over(ink))
-	} else {
-		a.Clear(themes.Paper)
-		for y := 0; y < a.H && a.Measure(value) >= a.W; y++ {
-			a.Repeat(0, y, a.W, shadeOf(level), style)
-		}
 	}
-	if a.Measure(value) < a.W {
-		a.WriteCentred((a.H-1)/2, value, style)
+	for y := 0; y < a.H && value == "" && !a.Theme.Shaded; y++ {
+		a.Repeat(0, y, a.W, shadeOf(level), style)
 	}
+	a.WriteCentred((a.H-1)/2, value, style)
+	return style
 }

@@ -168,8 +168,8 @@ type Hint struct{ Keys, Text string }
 
 // Lesson is one step's words, and the panels beside them, the most important first.
 type Lesson struct {
-	Number, Of int
-	Title      string
+	Number     int      // from 1
+	Titles     []string // of every step
 	Paragraphs []string
 	Try        string
 	Panels     []Panel

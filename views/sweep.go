@@ -121,17 +121,16 @@ func (d painter) curves(a canvas.Area, c curves) {
 	}
 	chart := plot.NewChart(b.Area, c.axis, plot.Axis{Min: least, Max: 1})
 	looks := []struct {
-		symbol string
 		ink    themes.Ink
 		stroke plot.Stroke
-	}{{"━", themes.Accent, plot.Solid}, {"╌", themes.Sinkhorn, plot.Dashed}, {"·", themes.Good, plot.Dotted}}
+	}{{themes.Accent, plot.Solid}, {themes.Sinkhorn, plot.Dashed}, {themes.Good, plot.Dotted}}
 	var legend canvas.Spans
 	for m, measure := range c.measures {
 		name := measure.String()
 		if b.W < 44 {
 			name, _, _ = strings.Cut(name, " ")
 		}
-		legend = key(legend, looks[m].symbol, name, looks[m].ink)
+		legend = key(legend, looks[m].stroke.Symbol(), name, looks[m].ink)
 	}
 	for m := range slices.Backward(series) {
 		chart.Line(xs, series[m], looks[m].ink, looks[m].stroke)
@@ -196,33 +195,40 @@ func (d painter) grid(a canvas.Area) {
 	b.caption(d.describeCell(cells[cursor.Y*columns+cursor.X]))
 }
 
+// gridTile shows the value if there is room, with any mark below it or else beside it.
 func (d painter) gridTile(a canvas.Area, cell compute.Cell, level float64, now, picked bool) {
 	value, middle := d.Measure.of(cell), (a.H-1)/2
+	markX, markY, room := a.W/2, middle+1, a.W-1
+	if a.H == 1 {
+		markY, room = 0, a.W-2
+	}
+	label := strconv.FormatFloat(value, 'f', 2, 64)
+	if len(label) >= room {
+		label = strings.NewReplacer("0.", ".", "1.00", "1").Replace(label)
+	}
 	style := faint
-	if math.IsNaN(value) {
+	switch {
+	case math.IsNaN(value):
 		a.Set(a.W/2, middle, '·', style)
-	} else {
-		label := strconv.FormatFloat(value, 'f', 2, 64)
-		if a.W < 6 || a.W < 7 && a.H < 2 {
-			label = strings.Repeat(" ", a.W) // too long to show, which leaves room for the marks
-		}
-		valueTile(a, label, level)
-		if style = strong; a.Theme.Shaded {
-			style = canvas.Bold(a.Theme.Over(themes.Ramp(level)))
+	case a.W == 3 && !a.Theme.Shaded && !picked: // shades alone are too coarse to read
+		style, markX = valueTile(a.Sub(0, 0, 2, a.H), strings.NewReplacer("0.", ".", "1.0", " 1").Replace(strconv.FormatFloat(value, 'f', 1, 64)), level), 2
+	case room < len(".99") || a.H == 1 && picked && a.W < 7:
+		style = valueTile(a, "", level)
+	default:
+		if style = valueTile(a, label, level); a.H == 1 {
+			markX = a.W - 1
 		}
 	}
-	x, y := a.W/2, min(middle+1, a.H-1)
-	if a.H == 1 && a.W >= 7 {
-		x = a.W - 2
+	bold := canvas.Bold(style.Ink)
+	if picked {
+		a.Set(0, middle, '[', bold)
+		a.Set(a.W-1, middle, ']', bold)
+		markX = min(markX, a.W-2)
 	}
 	if now {
-		a.Set(x, y, '●', style)
+		a.Set(markX, markY, '●', bold)
 	} else if d.fallsApart(cell) {
-		a.Set(x, y, '×', canvas.In(style.Ink))
-	}
-	if picked {
-		a.Set(0, middle, '[', style)
-		a.Set(a.W-1, middle, ']', style)
+		a.Set(markX, markY, '×', style)
 	}
 }
 

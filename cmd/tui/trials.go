@@ -19,7 +19,7 @@ func (a *app) trialsCommand() *cobra.Command {
 			"or over seeded subsamples of a file.",
 		Example: `  knnrank trials
   knnrank trials --dataset moons --trials 1000 --format json
-  knnrank trials points.csv --points 500`,
+  knnrank trials points.csv --points 100`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	count := command.Flags().Int("trials", compute.DefaultTrials, "run `N` trials")

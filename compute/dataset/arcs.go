@@ -9,6 +9,7 @@ import (
 
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/matrix"
+	"knnrank/compute/words"
 )
 
 // arcList is a graph as its file gives it, in any order.
@@ -37,7 +38,7 @@ func checkGraphShape(rows, cols, entries int) error {
 	case rows > MaxPoints:
 		return checkShape(rows, 1, 8)
 	case (rows-lonePoints)/lonePerEntry > entries:
-		return fmt.Errorf("its header promises %d points, and it holds only %s", rows, count(entries, "arc"))
+		return fmt.Errorf("its header promises %d points, and it holds only %s", rows, words.Count(entries, "arc"))
 	}
 	return memory.Check("the graph", 16*int64(rows)+28*int64(entries))
 }
@@ -74,7 +75,7 @@ func (j *job) findArcs(t *table) error {
 			}
 		}
 	}
-	t.columns = slices.DeleteFunc(t.columns, func(c *column) bool { return c.kind != words })
+	t.columns = slices.DeleteFunc(t.columns, func(c *column) bool { return c.kind != prose })
 	return j.ctx.Err()
 }
 
@@ -98,6 +99,7 @@ func (j *job) importGraph(t *table) (*Imported, error) {
 	}
 	if meaning == list.stamp.Values {
 		graph.Sigma, graph.Metric, graph.Directed = list.stamp.Sigma, list.stamp.Metric, list.stamp.Directed
+		graph.leftOut = list.stamp.LeftOut
 	} else if list.stamp.Values != "" && j.Graph != "" {
 		t.notes = append(t.notes, fmt.Sprintf("The file's values are marked as %s; --graph overrides that.", plain(string(list.stamp.Values))))
 	}
@@ -106,9 +108,9 @@ func (j *job) importGraph(t *table) (*Imported, error) {
 		return nil, err
 	}
 	noun := map[GraphValues]string{Weights: "weights", Distances: "distances", Squared: "squared distances"}[meaning]
-	t.notes = append(t.notes, fmt.Sprintf("A graph of %s, whose values are %s.", count(len(graph.Arcs.Index), "arc"), noun))
+	t.notes = append(t.notes, fmt.Sprintf("A graph of %s, whose values are %s.", words.Count(len(graph.Arcs.Index), "arc"), noun))
 	if repeats > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("Merged %s: weights add up, and the least distance stands.", count(repeats, "repeated arc")))
+		t.notes = append(t.notes, fmt.Sprintf("Merged %s: weights add up, and the least distance stands.", words.Count(repeats, "repeated arc")))
 	}
 	return graph, nil
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"knnrank/compute/words"
 )
 
 // With applies Names, Labels and Columns to built-in data.
@@ -37,6 +39,8 @@ func assemble(ctx context.Context, t *table, graph *Imported, o Options) (*Data,
 		leftOut, err = d.takeFeatures(ctx, o)
 	case len(o.Columns) > 0:
 		err = errors.New("it is a graph, and has no columns to choose")
+	case graph.leftOut != nil:
+		leftOut, err = d.leaveOutAsExported()
 	}
 	if err != nil {
 		return nil, err
@@ -60,6 +64,27 @@ func assemble(ctx context.Context, t *table, graph *Imported, o Options) (*Data,
 }
 
 var errNoRows = errors.New("it has no rows of data")
+
+// leaveOutAsExported drops the rows that a graph has only to keep the numbers of
+// the others. As lone points they would take a share of PageRank.
+func (d *Data) leaveOutAsExported() ([]string, error) {
+	whole, absent := d.Graph, make([]bool, d.InputRows)
+	for _, row := range whole.leftOut {
+		if row >= 0 && int(row) < len(absent) {
+			absent[row] = true
+		}
+	}
+	for row := range absent {
+		if !absent[row] {
+			d.rows = append(d.rows, int32(row))
+		}
+	}
+	if d.Graph = whole.induced(d.rows); len(d.Graph.Arcs.Index) != len(whole.Arcs.Index) {
+		return nil, errors.New("it has arcs at rows that it says were left out")
+	}
+	d.Graph.leftOut = nil
+	return []string{fmt.Sprintf("Left out %s, as when the graph was made.", words.Count(d.InputRows-d.Len(), "row"))}, nil
+}
 
 // takeFeatures sets the points, and returns a note if rows were left out.
 func (d *Data) takeFeatures(ctx context.Context, o Options) ([]string, error) {
@@ -94,7 +119,7 @@ func (d *Data) takeFeatures(ctx context.Context, o Options) ([]string, error) {
 			return nil, fmt.Errorf("every row has a missing or non-finite value, %s: choose features with --columns", where)
 		}
 		notes = append(notes, fmt.Sprintf("Left out %s with a missing or non-finite value, %s; the first is row %d.",
-			count(len(incomplete), "row"), where, incomplete[0]))
+			words.Count(len(incomplete), "row"), where, incomplete[0]))
 		d.leaveOut(incomplete)
 	}
 	d.CosineHint = (features[0].kind == vectors || features[0].unnamed) && lengthsVary(d.Points)

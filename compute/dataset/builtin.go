@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"knnrank/compute/matrix"
+	"knnrank/compute/words"
 )
 
 // Iris (R. A. Fisher) and Optical Recognition of Handwritten Digits (E. Alpaydin
@@ -81,7 +82,7 @@ func NewGenerator(name string, points, dims int, seed uint64) (*Generator, error
 	case points < 2:
 		return nil, fmt.Errorf("%s needs at least 2 points", set.Name)
 	case dims < set.MinDims:
-		return nil, fmt.Errorf("%s needs at least %s", set.Name, count(set.MinDims, "dimension"))
+		return nil, fmt.Errorf("%s needs at least %s", set.Name, words.Count(set.MinDims, "dimension"))
 	}
 	if err := checkShape(points, dims, 8); err != nil {
 		return nil, fmt.Errorf("%s: %w", set.Name, err)
@@ -104,7 +105,7 @@ func (g *Generator) Next() *Data {
 	}
 	n, dims := g.set.Points, g.set.Dims
 	points := &matrix.Dense{Rows: n, Cols: dims, F64: make([]float64, n*dims)}
-	classes := &column{name: "label", kind: words}
+	classes := &column{name: "label", kind: prose}
 	for i := range n {
 		if label := g.set.draw(g.random, i, n, points.Row(i, nil)); label != "" {
 			classes.text.add(label)

@@ -110,7 +110,7 @@ func (c *census) kind() (kind, int) {
 	case c.numbers >= c.words+lists:
 		return numbers, 1
 	}
-	return words, 0
+	return prose, 0
 }
 
 // describe sets each column's kind and style. A column that does not show which
@@ -128,7 +128,7 @@ func describe(columns []*column, counts []census, semicolons bool) (notes []stri
 			own.points, own.commas = points, commas
 		}
 		switch {
-		case c.kind == words && own.truths == own.words && own.words > 0:
+		case c.kind == prose && own.truths == own.words && own.words > 0:
 			c.style = decimal.Truth
 		case own.commas > own.points, own.points == 0 && own.unclear != "" && semicolons:
 			c.style = decimal.Comma
@@ -137,7 +137,7 @@ func describe(columns []*column, counts []census, semicolons bool) (notes []stri
 		default:
 			c.style = decimal.Plain
 		}
-		if c.kind == words && 2*own.units > own.words {
+		if c.kind == prose && 2*own.units > own.words {
 			notes = append(notes, fmt.Sprintf("Column %s has units in its cells, so it is text, not a feature.", plain(c.name)))
 		}
 	}

@@ -99,7 +99,7 @@ func (j *job) readEdges(t *table, e edgeList) error {
 		if err != nil {
 			return err
 		}
-		n, t.columns = names.len(), []*column{{name: "id", kind: words, text: names}}
+		n, t.columns = names.len(), []*column{{name: "id", kind: prose, text: names}}
 	}
 	t.rows, t.arcs = n, arcs
 	return checkGraphShape(n, n, len(arcs.values))

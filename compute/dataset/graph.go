@@ -32,6 +32,7 @@ type Imported struct {
 	Sigma    float64
 	Metric   string
 	Directed bool
+	leftOut  []int32
 }
 
 // induced keeps the arcs between the given points, which are in rising order.

@@ -9,6 +9,7 @@ import (
 	"knnrank/compute/dataset/internal/decimal"
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/words"
 )
 
 // grid is a table whose cells are still text. Delimited text, spreadsheets and
@@ -72,7 +73,7 @@ func (j *job) loadGrid(g *grid) (*table, error) {
 func (g *grid) describe(counts []census) []string {
 	notes := describe(g.columns, counts, g.semicolons)
 	if g.firstNames {
-		g.columns[0].kind = words
+		g.columns[0].kind = prose
 	}
 	return notes
 }
@@ -124,7 +125,7 @@ func (j *job) countAll(g *grid) ([]census, error) {
 // hidesNumbers reports whether a column that began blank or as words goes on as
 // numbers or vectors.
 func (c *column) hidesNumbers() bool {
-	if c.kind != blank && c.kind != words || len(c.text.buffer) == 0 {
+	if c.kind != blank && c.kind != prose || len(c.text.buffer) == 0 {
 		return false
 	}
 	const sample = 64
@@ -233,5 +234,5 @@ func parseVector(cell string, into []float64) error {
 }
 
 func wrongLength(length, usual int) error {
-	return fmt.Errorf("the vector has %s, and most have %d", count(length, "value"), usual)
+	return fmt.Errorf("the vector has %s, and most have %d", words.Count(length, "value"), usual)
 }

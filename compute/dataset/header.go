@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"knnrank/compute/dataset/internal/decimal"
+	"knnrank/compute/words"
 )
 
 // record is one of the first records of a text, which show how it is laid out.
@@ -257,5 +258,5 @@ func namedColumns(names []string) []*column {
 }
 
 func wrongWidth(cells, usual int) error {
-	return fmt.Errorf("has %s, and most lines have %d", count(cells, "cell"), usual)
+	return fmt.Errorf("has %s, and most lines have %d", words.Count(cells, "cell"), usual)
 }

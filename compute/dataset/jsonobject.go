@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"knnrank/compute/dataset/internal/decimal"
+	"knnrank/compute/words"
 )
 
 // members is a JSON object, in the order of its text.
@@ -103,7 +104,7 @@ func (j *job) readKeyed(g *grid, outer members, byRow bool) (*table, error) {
 	for i, outerKey := range outer.keys {
 		inner := membersOf(outer.values[i])
 		if i > 0 && outer.values[i].IsArray() && len(inner.keys) != len(rows.names) {
-			return nil, fmt.Errorf("%s has %s, and %s has %d", quote(outerKey), count(len(inner.keys), "value"), quote(outer.keys[0]), len(rows.names))
+			return nil, fmt.Errorf("%s has %s, and %s has %d", quote(outerKey), words.Count(len(inner.keys), "value"), quote(outer.keys[0]), len(rows.names))
 		}
 		for k, innerKey := range inner.keys {
 			row, column := innerKey, outerKey

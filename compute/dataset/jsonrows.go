@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"knnrank/compute/words"
 )
 
 var errFewKeys = errors.New("its rows have too few keys in common to be a table")
@@ -79,7 +81,7 @@ func (j *job) readJSONRows(g *grid, text string, rows []span) (*table, error) {
 					eachField(row, "", func(_ string, value gjson.Result) { cells = append(cells, jsonCell(value)) })
 				}
 				if len(cells) != len(names) {
-					return fmt.Errorf("%s has %s, and the first row has %d", g.place(s.start), count(len(cells), "value"), len(names))
+					return fmt.Errorf("%s has %s, and the first row has %d", g.place(s.start), words.Count(len(cells), "value"), len(names))
 				}
 				if err := visit(s.start, cells); err != nil {
 					return err

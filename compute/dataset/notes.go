@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"knnrank/compute/matrix"
+	"knnrank/compute/words"
 )
 
 // lengthsVary reports whether the points are wide and of unequal length, so that
@@ -41,12 +42,12 @@ func (d *Data) roleNotes() []string {
 	features := slices.Concat(byRole[RoleVector], byRole[RoleFeature])
 	switch {
 	case len(byRole[RoleVector]) > 0:
-		parts = append(parts, fmt.Sprintf("Features: %s (%s).", listed(features), count(d.Points.Cols, "dimension")))
+		parts = append(parts, fmt.Sprintf("Features: %s (%s).", listed(features), words.Count(d.Points.Cols, "dimension")))
 	case len(features) == 0:
 	case d.Features == nil && len(features) == len(d.Columns):
-		parts = append(parts, fmt.Sprintf("Features: all %s.", count(len(features), "column")))
+		parts = append(parts, fmt.Sprintf("Features: all %s.", words.Count(len(features), "column")))
 	default:
-		parts = append(parts, fmt.Sprintf("Features: %s (%s).", listed(features), count(len(features), "column")))
+		parts = append(parts, fmt.Sprintf("Features: %s (%s).", listed(features), words.Count(len(features), "column")))
 	}
 	for _, use := range []struct {
 		title  string

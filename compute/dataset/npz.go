@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"knnrank/compute/words"
 )
 
 // readNPZ reads a SciPy sparse matrix, or else treats each array as a column.
@@ -33,7 +35,7 @@ func (j *job) readNPZ(files []*zip.File) (*table, error) {
 		case a.Numeric():
 			c.kind = numbers
 		case a.Text() && a.cols() == 1:
-			c.kind = words
+			c.kind = prose
 		default:
 			t.notes = append(t.notes, fmt.Sprintf("Skipped array %s: %v.", plain(name), a.Unreadable()))
 			continue
@@ -60,7 +62,7 @@ func (j *job) loadArrays(t *table, arrays map[string]array) error {
 		a := arrays[c.name]
 		switch {
 		case a.rows() != t.rows && slices.Contains(features, c):
-			err = fmt.Errorf("it has %s, and %s has %d: choose features with --columns", count(a.rows(), "row"), plain(features[0].name), t.rows)
+			err = fmt.Errorf("it has %s, and %s has %d: choose features with --columns", words.Count(a.rows(), "row"), plain(features[0].name), t.rows)
 		case a.rows() != t.rows:
 			c.kind = blank
 		case slices.Contains(features, c):

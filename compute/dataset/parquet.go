@@ -88,7 +88,7 @@ func pandasIndexes(file *parquet.File) []string {
 }
 
 func describeLeaf(leaf *pages.Leaf) (*column, error) {
-	c := &column{name: strings.Join(leaf.Name(), "."), kind: words}
+	c := &column{name: strings.Join(leaf.Name(), "."), kind: prose}
 	switch {
 	case leaf.Empty():
 		c.kind = blank
@@ -104,7 +104,7 @@ func describeLeaf(leaf *pages.Leaf) (*column, error) {
 		}
 		c.kind, c.width = (&census{lengths: counted}).kind()
 	}
-	if leaf.Repeated() && c.kind == words {
+	if leaf.Repeated() && c.kind == prose {
 		c.kind = blank
 	}
 	return c, nil

@@ -32,7 +32,7 @@ func (c *column) isClass() bool {
 
 func (c *column) isName() bool {
 	key := c.key()
-	return key == "name" || c.kind == words && slices.Contains([]string{"names", "title", "word", "words"}, key)
+	return key == "name" || c.kind == prose && slices.Contains([]string{"names", "title", "word", "words"}, key)
 }
 
 func (c *column) hasKnownName() bool {
@@ -151,10 +151,10 @@ func (d *Data) chooseText() {
 	}
 	if d.classes == nil {
 		d.classes = d.firstUnused(RoleLabel, (*column).isClass,
-			func(c *column) bool { return c.kind == words && c.repeats(d.InputRows) })
+			func(c *column) bool { return c.kind == prose && c.repeats(d.InputRows) })
 	}
 	if d.names == nil {
-		d.names = d.firstUnused(RoleName, func(c *column) bool { return c.kind == words && !c.repeats(d.InputRows) })
+		d.names = d.firstUnused(RoleName, func(c *column) bool { return c.kind == prose && !c.repeats(d.InputRows) })
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"knnrank/compute/dataset/internal/delimited"
 	"knnrank/compute/dataset/npy"
+	"knnrank/compute/words"
 )
 
 // given resolves --names or --labels: a column if there is one, else a file.
@@ -33,12 +34,12 @@ func (d *Data) given(ctx context.Context, name string, role Role, o Options) (*c
 		return nil, fmt.Errorf("--%ss %s is no file, and %w", role, name, noColumn)
 	}
 	if err == nil && cells.len() != d.InputRows {
-		err = fmt.Errorf("it has %s, and the data has %s", count(cells.len(), string(role)), count(d.InputRows, "row"))
+		err = fmt.Errorf("it has %s, and the data has %s", words.Count(cells.len(), string(role)), words.Count(d.InputRows, "row"))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--%ss %s: %w", role, name, err)
 	}
-	return &column{name: filepath.Base(name), kind: words, text: cells}, nil
+	return &column{name: filepath.Base(name), kind: prose, text: cells}, nil
 }
 
 // readList reads a file with an entry for each row: lines of text, a column of a
@@ -83,7 +84,7 @@ func readList(ctx context.Context, path string, rows int, role Role, encoding st
 		return listColumn(dialect, lines, rows, role), ctx.Err()
 	}
 	// One line too many is a header only if it reads like one: else every name would be off by one.
-	if len(lines) == rows+1 && (&column{name: strings.TrimSpace(lines[0]), kind: words}).hasKnownName() {
+	if len(lines) == rows+1 && (&column{name: strings.TrimSpace(lines[0]), kind: prose}).hasKnownName() {
 		lines = lines[1:]
 	}
 	var cells texts
@@ -101,7 +102,7 @@ func listColumn(dialect delimited.Dialect, lines []string, rows int, role Role) 
 		columns := namedColumns(dialect.Split(nil, lines[0]))
 		lines = lines[1:]
 		at = slices.IndexFunc(columns, func(c *column) bool {
-			c.kind = words
+			c.kind = prose
 			return role == RoleName && c.isName() || role == RoleLabel && c.isClass()
 		})
 		if at < 0 {

@@ -17,10 +17,16 @@ type Stamp struct {
 	Sigma    float64
 	Metric   string
 	Directed bool
+	LeftOut  []int32 // rows that were no points, rising
 }
 
 func (s Stamp) String() string {
-	return fmt.Sprintf("%s values=%s sigma=%v metric=%s directed=%t", StampName, s.Values, s.Sigma, s.Metric, s.Directed)
+	line := fmt.Appendf(nil, "%s values=%s sigma=%v metric=%s directed=%t", StampName, s.Values, s.Sigma, s.Metric, s.Directed)
+	separator := " left-out="
+	for _, row := range s.LeftOut {
+		line, separator = strconv.AppendInt(append(line, separator...), int64(row), 10), ","
+	}
+	return string(line)
 }
 
 // parseStamp reads what String wrote. Any other text gives the zero Stamp.
@@ -44,6 +50,12 @@ func parseStamp(line string) Stamp {
 			}
 		case "directed":
 			s.Directed = value == "true"
+		case "left-out":
+			for item := range strings.SplitSeq(value, ",") {
+				if row, err := strconv.ParseInt(item, 10, 32); err == nil {
+					s.LeftOut = append(s.LeftOut, int32(row))
+				}
+			}
 		}
 	}
 	return s

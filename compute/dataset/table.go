@@ -26,7 +26,7 @@ type kind int
 
 const (
 	blank kind = iota
-	words
+	prose
 	numbers
 	vectors
 )
@@ -182,12 +182,4 @@ func plain(text string) string {
 		return quoted
 	}
 	return text
-}
-
-// count writes "1 row" or "2 rows".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

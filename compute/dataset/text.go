@@ -8,6 +8,7 @@ import (
 
 	"knnrank/compute/dataset/internal/decimal"
 	"knnrank/compute/dataset/internal/delimited"
+	"knnrank/compute/words"
 )
 
 // textTable reads CSV and its kin, word2vec and GloVe text among them.
@@ -70,7 +71,7 @@ func (j *job) readTextTable(t *textTable) (*table, error) {
 		return nil, err
 	}
 	if g.firstNames && promised != loaded.rows {
-		return nil, fmt.Errorf("its first line promises %s, and it holds %d", count(promised, "vector"), loaded.rows)
+		return nil, fmt.Errorf("its first line promises %s, and it holds %d", words.Count(promised, "vector"), loaded.rows)
 	}
 	loaded.dropTotals()
 	return loaded, nil
@@ -109,7 +110,7 @@ func (t *textTable) layOut(g *grid, edges bool) (start, promised int, err error)
 		return 0, 0, err
 	}
 	if titles > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of titles or units above the data.", count(titles, "line")))
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of titles or units above the data.", words.Count(titles, "line")))
 	}
 	g.columns = namedColumns(names)
 	if !edges && g.columns[0].unnamed && !g.columns[0].index && o.startsWithRowNumbers(first) {

@@ -7,6 +7,7 @@ import (
 
 	"knnrank/compute/dataset/internal/delimited"
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/words"
 )
 
 // stretch is a run of whole records.
@@ -59,7 +60,7 @@ func (j *job) cutPieces(t *textTable, g *grid, start int) error {
 		start, empty = s.end, empty+s.empty
 	}
 	if emptyWithin > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of empty cells, which row numbers do not count.", count(emptyWithin, "line")))
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of empty cells, which row numbers do not count.", words.Count(emptyWithin, "line")))
 	}
 	return err
 }

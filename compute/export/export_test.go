@@ -115,14 +115,14 @@ func TestGraphsAreReadBack(t *testing.T) {
 	g := threePoints()
 	arcs := matrix.Sparse{Start: []int{0, 2, 2, 4, 6}, Index: []int32{3, 2, 0, 3, 0, 2}, Value: g.Arcs.Value}
 	for _, name := range []string{"g.npz", "g.MTX", "g.csv"} {
-		want := &dataset.Imported{Arcs: arcs, Values: g.Values, Sigma: g.Sigma, Metric: g.Metric, Directed: true}
+		want, rows := &dataset.Imported{Arcs: g.Arcs, Values: g.Values, Sigma: g.Sigma, Metric: g.Metric, Directed: true}, g.Rows
 		var o dataset.Options
 		if name == "g.csv" {
-			want, o.Graph = &dataset.Imported{Arcs: arcs, Values: g.Values}, dataset.Squared
+			want, rows, o.Graph = &dataset.Imported{Arcs: arcs, Values: g.Values}, nil, dataset.Squared
 		}
 		d, err := dataset.Read(t.Context(), dataset.Stream(name, bytes.NewReader(written(t, name, g))), o)
 		must(t, err)
-		if !reflect.DeepEqual(d.Graph, want) {
+		if !reflect.DeepEqual(d.Graph, want) || !reflect.DeepEqual(d.Rows(), rows) || d.InputRows != 4 {
 			t.Errorf("%s gives %+v", name, d.Graph)
 		}
 	}

@@ -55,7 +55,15 @@ func (g GraphFile) byInputRow() matrix.Sparse {
 }
 
 func (g GraphFile) stamp() string {
-	return dataset.Stamp{Values: g.Values, Sigma: g.Sigma, Metric: g.Metric, Directed: g.Directed}.String()
+	stamp := dataset.Stamp{Values: g.Values, Sigma: g.Sigma, Metric: g.Metric, Directed: g.Directed}
+	for row, kept := int32(0), g.Rows; g.Rows != nil && int(row) < g.InputRows; row++ {
+		if len(kept) > 0 && kept[0] == row {
+			kept = kept[1:]
+		} else {
+			stamp.LeftOut = append(stamp.LeftOut, row)
+		}
+	}
+	return stamp.String()
 }
 
 func writeMatrixMarket(w io.Writer, g GraphFile) error {

@@ -27,7 +27,7 @@ func buildingTheGraph() []Step {
 		Text: "A kernel turns distance into similarity: 1 for points in the same place, fading to 0 far apart.\n" +
 			"σ sets how fast it fades. At σ = {sigma}, the weakest edge between neighbours weighs {weakest}.",
 		Try: "[s] lowers σ. The curve narrows and the long edges fade.", Key: "s",
-		Panels: panels(views.MapPanel, views.KernelPanel, views.AgreementPanel), Colouring: views.ByComponent,
+		Panels: panels(views.MapPanel, views.KernelPanel), Colouring: views.ByComponent,
 		Tune: func(s *compute.Settings) { s.Sigma = 0.278 },
 	}, {
 		Title: "Keep the top k",

@@ -71,7 +71,9 @@ func (c Chart) TickBorder(border canvas.Area) {
 	label := canvas.In(themes.Faint)
 	for _, tick := range c.YAxis.Ticks(yTickCount(c.H)) {
 		if _, row := c.Cell(c.XAxis.Min, tick.Value); row >= 0 && row < c.H-1 {
-			border.Set(0, row+1, '├', border.At(0, row+1).Style)
+			if c.Theme.Glyphs.HasBlocks() { // in ASCII the tick would read as a sign
+				border.Set(0, row+1, '├', border.At(0, row+1).Style)
+			}
 			c.Write(0, row, tick.Label, label)
 		}
 	}
@@ -109,10 +111,18 @@ const (
 	Dotted Stroke = 0b01010101
 )
 
+// Symbol stands for the stroke in a legend, and draws it in ASCII.
+func (s Stroke) Symbol() string {
+	return map[Stroke]string{Solid: "━", Dashed: "╌", Dotted: "┈"}[s]
+}
+
 func (c Chart) traced(xs, ys []float64, stroke Stroke) layer {
 	l, spots := newLayer(c.W, c.H), make([]spot, len(xs))
 	for i := range xs {
 		spots[i] = c.spot(xs[i], ys[i])
+	}
+	if c.Theme.Glyphs == themes.ASCII {
+		l.symbol, stroke = []rune(stroke.Symbol())[0], Solid
 	}
 	l.path(stroke, spots...)
 	return l

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,10 +23,11 @@ type spot struct{ x, y float64 }
 type layer struct {
 	grid          *graph.BrailleGrid
 	width, height float64 // in dots
+	symbol        rune    // if not 0, drawn in place of any dots
 }
 
 func newLayer(columns, rows int) layer {
-	return layer{graph.NewBrailleGrid(columns, rows, 0, 1, 0, 1), float64(columns * dotsAcross), float64(rows * dotsDown)}
+	return layer{grid: graph.NewBrailleGrid(columns, rows, 0, 1, 0, 1), width: float64(columns * dotsAcross), height: float64(rows * dotsDown)}
 }
 
 func (l layer) dot(s spot) {
@@ -92,7 +94,7 @@ func (l layer) drawOn(a canvas.Area, ink themes.Ink, merge bool, spare func(x, y
 			if under := a.At(x, y); merge && runes.IsBraillePattern(under.Rune) {
 				pattern = runes.CombineBraillePatterns(pattern, under.Rune)
 			}
-			a.Set(x, y, pattern, canvas.In(ink))
+			a.Set(x, y, cmp.Or(l.symbol, pattern), canvas.In(ink))
 		}
 	}
 }
