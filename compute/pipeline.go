@@ -62,10 +62,14 @@ type Config struct {
 func New(config Config) *Pipeline {
 	limit := memory.Limit()
 	return &Pipeline{
-		cache: cache.New(cmp.Or(config.CheapBytes, min(limit/16, 128<<20)), min(limit/4, 2<<30), config.Slots),
+		cache: cache.New(cmp.Or(config.CheapBytes, min(limit/16, 128<<20)), min(limit/4, 1<<30), config.Slots),
 		stdin: dataset.Stream("standard input", config.Stdin),
 	}
 }
+
+// EnforceMemoryLimit keeps garbage from getting the process killed under a memory
+// cap. It changes the whole runtime, so it is for a program's main to call.
+func EnforceMemoryLimit() { memory.Enforce() }
 
 // Work is how often a stage has run, and for how long in all.
 type Work = cache.Work

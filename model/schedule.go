@@ -116,7 +116,9 @@ func (m *Model) runLater() {
 
 func (m *Model) scheduleSigma() {
 	s, data := m.scene.Settings.ForMap(), m.data
-	m.jobs.autoSigma.want(m.work, s, func(r *compute.Request) (float64, error) { return r.AutoSigma(data, s) })
+	if m.hasDistances() {
+		m.jobs.autoSigma.want(m.work, s, func(r *compute.Request) (float64, error) { return r.AutoSigma(data, s) })
+	}
 }
 
 func (m *Model) scheduleResult() {

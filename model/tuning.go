@@ -31,7 +31,7 @@ func (m *Model) tuneK(direction int) {
 // tuneScale moves σ, or the perplexity under that kernel.
 func (m *Model) tuneScale(direction int) {
 	sigmaKnown := func() bool {
-		return m.jobs.autoSigma.current() && m.jobs.autoSigma.finished == m.scene.Settings.ForMap()
+		return !m.hasDistances() || m.jobs.autoSigma.current() && m.jobs.autoSigma.finished == m.scene.Settings.ForMap()
 	}
 	m.whenLoaded(sigmaKnown, func() {
 		switch {

@@ -174,7 +174,7 @@ func (b box) message(paragraphs ...canvas.Spans) {
 // waiting is the message of a panel whose content has not arrived.
 func (d painter) waiting(b box) {
 	if d.Work != nil {
-		b.message(span(d.Work.doing()+"…", faint))
+		b.message(span("computing…", faint))
 	}
 }
 

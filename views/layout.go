@@ -46,7 +46,10 @@ const (
 )
 
 // The smallest screen that is drawn.
-const MinWidth, MinHeight = 60, 18
+const (
+	MinWidth  = 60
+	MinHeight = 18
+)
 
 const headerRows, footerRows, boundsRows = 2, 2, 6
 

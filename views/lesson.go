@@ -92,7 +92,8 @@ func (d painter) kernel(a canvas.Area) {
 	linked := len(distances)
 	for i := range distances {
 		distances[i] = chart.XAxis.Value(float64(i) / float64(len(distances)-1))
-		if weights[i] = math.Exp(-math.Pow(distances[i]/r.Kernel.Sigma, 2) / 2); weights[i] < r.Unbalanced.MinWeight {
+		widths := distances[i] / r.Kernel.Sigma
+		if weights[i] = math.Exp(-widths * widths / 2); weights[i] < r.Unbalanced.MinWeight {
 			linked = min(linked, i)
 		}
 	}

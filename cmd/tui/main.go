@@ -22,6 +22,7 @@ const (
 
 func main() {
 	quietstart.Done()
+	compute.EnforceMemoryLimit()
 	// A signal cancels the work rather than killing it, so that a half-written
 	// file is removed and the terminal restored.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -61,7 +61,7 @@ func shade(glyphs themes.Glyphs, dots uint8) rune {
 	if glyphs.HasBlocks() {
 		return []rune(" ··░░▒▒▓█")[bits.OnesCount8(dots)]
 	}
-	return rune(" ..::+*#@"[bits.OnesCount8(dots)])
+	return rune(" ::++**#@"[bits.OnesCount8(dots)])
 }
 
 func (p *Picture) cellOf(point int32) (column, row int, shown bool) {

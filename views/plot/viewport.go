@@ -13,7 +13,10 @@ type Viewport struct {
 }
 
 // Limits of Viewport.Zoom.
-const MinZoom, MaxZoom = -24, 60
+const (
+	MinZoom = -24
+	MaxZoom = 60
+)
 
 // Magnification is how many times larger things look than when all is in view.
 func (v Viewport) Magnification() float64 { return math.Exp2(float64(v.Zoom) / 2) }

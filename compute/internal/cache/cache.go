@@ -134,8 +134,8 @@ func (e *entry) hold(result any) {
 		p.recent.MoveToFront(e.place)
 		return
 	}
-	if e.bytes > p.budget {
-		return
+	if e.bytes > p.budget/2 {
+		return // it would push out all else, and its user holds it anyway
 	}
 	e.held, e.place = result, p.recent.PushFront(e)
 	for p.used += e.bytes; p.used > p.budget; {

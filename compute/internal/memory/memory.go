@@ -43,6 +43,10 @@ func Limit() int64 {
 	return max(0, min(systemLimit(), debug.SetMemoryLimit(-1), addressRoom()+mapped))
 }
 
+// Enforce makes the garbage collector work to stay under Limit, which it would
+// otherwise let garbage overshoot by as much again as is live.
+func Enforce() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), Limit()/20*19)) }
+
 // Make is make for a large array of numbers that is about to be filled. Where the
 // system allows, it gets huge pages: faulting in small ones takes longer than
 // reading a file into them.
