@@ -38,20 +38,26 @@ func (r *Request) Compare(result *Result) (*Comparison, error) {
 // MostSteps is the length of the convergence curves.
 const MostSteps = 60
 
-// Series gives the convergence curves of a result's graph. They serve every α.
+// Series gives the convergence curves of a result's graph, for a glance. They
+// serve every α. On a large graph they stop early: each step is three passes over
+// its edges, and the whole would take several times as long as the scores.
 func (r *Request) Series(result *Result) (*rank.Series, error) {
-	return r.series(result.Graph, result.From, result.Settings.From)
+	key := seriesKey{result.Settings.From, MostSteps}
+	if result.Graph.Edges > 100_000 {
+		key.steps = 10
+	}
+	return r.series(result.Graph, result.From, key)
 }
 
-// series is shorter on a large graph, where each step is two passes over millions of edges.
-func (r *Request) series(g *graph.Graph, from []int32, fromList string) (*rank.Series, error) {
-	steps := MostSteps
-	if g.Len() > 20_000 {
-		steps = 20
-	}
-	return step[rank.Series]{stage: StageSeries, parent: cache.Identity(g), own: fromList,
+type seriesKey struct {
+	from  string
+	steps int
+}
+
+func (r *Request) series(g *graph.Graph, from []int32, key seriesKey) (*rank.Series, error) {
+	return step[rank.Series]{stage: StageSeries, parent: cache.Identity(g), own: key,
 		run: func(ctx context.Context, _ *cache.Progress) (*rank.Series, error) {
-			return rank.Converge(ctx, g, from, steps)
+			return rank.Converge(ctx, g, from, key.steps)
 		},
 	}.get(r)
 }

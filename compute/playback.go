@@ -41,7 +41,7 @@ type Playback struct {
 	order []int32
 }
 
-// Playback stops both iterations after the given step, or their last. It goes
+// Playback stops both iterations after the given step, at most MostSteps. It goes
 // on from earlier, which may be nil, if that lies on the way.
 func (r *Request) Playback(result *Result, subject Subject, at int, earlier *Playback) (p *Playback, err error) {
 	p = &Playback{Subject: subject, Graph: result.Graph, Alpha: result.Settings.Alpha, from: result.Settings.From}
@@ -52,10 +52,9 @@ func (r *Request) Playback(result *Result, subject Subject, at int, earlier *Pla
 			return nil, err
 		}
 	}
-	if p.Series, err = r.series(p.Graph, from, p.from); err != nil {
+	if p.Series, err = r.series(p.Graph, from, seriesKey{p.from, MostSteps}); err != nil {
 		return nil, err
 	}
-	at = min(at, len(p.Series.Sinkhorn))
 
 	sameGraph := earlier != nil && earlier.Graph == p.Graph
 	if sameGraph && earlier.Alpha == p.Alpha && earlier.from == p.from && earlier.Walk.Step <= at {

@@ -9,26 +9,14 @@ import (
 // playInterval is slow enough to follow a step by eye.
 const playInterval = 300 * time.Millisecond
 
-// lastStep is the length of the curves; 0 until they are known.
-func (m *Model) lastStep() int {
-	if p := m.jobs.playback.value; p != nil {
-		return len(p.Series.Sinkhorn)
-	}
-	return 0
-}
-
 func (m *Model) togglePlay() {
-	if m.scene.Playing = !m.scene.Playing; m.scene.Playing && m.scene.Step >= m.lastStep() {
+	if m.scene.Playing = !m.scene.Playing; m.scene.Playing && m.scene.Step >= compute.MostSteps {
 		m.scene.Step = 0
 	}
 }
 
 func (m *Model) stepPlayback(by int) {
-	last := compute.MostSteps
-	if m.lastStep() > 0 {
-		last = m.lastStep()
-	}
-	m.scene.Playing, m.scene.Step = false, min(max(min(m.scene.Step, last)+by, 0), last)
+	m.scene.Playing, m.scene.Step = false, min(max(m.scene.Step+by, 0), compute.MostSteps)
 }
 
 // advancePlayback never runs ahead of the computation. A student's steps come from the teacher.
@@ -37,8 +25,8 @@ func (m *Model) advancePlayback() {
 	switch {
 	case !s.Playing || m.class.following || time.Since(m.stepped) < playInterval:
 	case m.jobs.playback.ready():
-		s.Step, m.stepped = min(s.Step+1, m.lastStep()), time.Now()
-		s.Playing = s.Step < m.lastStep()
+		s.Step, m.stepped = min(s.Step+1, compute.MostSteps), time.Now()
+		s.Playing = s.Step < compute.MostSteps
 	case !m.Busy():
 		s.Playing = false // there is nothing to play
 	}

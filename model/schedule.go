@@ -172,7 +172,7 @@ func (m *Model) scheduleMap(on views.Arrangement) {
 	}
 	if r := j.result.value; m.raisedK && m.config.Guest == nil && j.result.ready() && !j.layout.busy() {
 		next := r.Settings.ForSearch()
-		if next.K = knn.Width(r.K, r.Data.Len()) + 1; next.K-r.K <= 2 && next.K <= r.MaxK && r.Data.Len() > instantSearch {
+		if next.K = knn.Width(r.K, r.Data.Len()) + 1; next.K == r.K+1 && next.K <= r.MaxK && r.Data.Len() > instantSearch {
 			j.wider.want(m.work, next, func(r *compute.Request) (*compute.Neighbours, error) { return r.Neighbours(next) })
 		}
 	}
