@@ -3,7 +3,7 @@ package graph
 import (
 	"math"
 
-	"knnrank/compute/internal/kernel"
+	"knnrank/compute/internal/simd"
 )
 
 // entropyTolerance leaves room under the promised 1e-8 for rounding.
@@ -11,7 +11,7 @@ const entropyTolerance = 1e-10
 
 // equalise replaces one point's squared distances D with probabilities
 // proportional to exp(−βD), with β chosen so that their entropy is ln perplexity.
-func equalise(row []float64, perplexity float64, tier kernel.Tier) {
+func equalise(row []float64, perplexity float64, tier simd.Tier) {
 	if len(row) == 0 {
 		return
 	}
@@ -58,7 +58,7 @@ func equalise(row []float64, perplexity float64, tier kernel.Tier) {
 // solveEntropy sets weights to exp(−β·gap) at the β that gives the wanted
 // entropy, and returns their total. It is Halley's method on ln β, inside a
 // bracket that it halves whenever a step would leave it.
-func solveEntropy(weights, gaps []float64, entropy float64, tier kernel.Tier) (total float64) {
+func solveEntropy(weights, gaps []float64, entropy float64, tier simd.Tier) (total float64) {
 	const widest, mostSteps = 709, 200
 	logBeta, low, high, reach := 1.0, -float64(widest), float64(widest), 2.0
 	for range mostSteps {

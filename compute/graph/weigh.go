@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"knnrank/compute/internal/kernel"
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/simd"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -30,7 +30,7 @@ func (p *Pattern) Weigh(ctx context.Context, k Kernel) (*Graph, error) {
 
 func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 	weights := make([]float64, len(p.lists.Index)+1)
-	tier := kernel.Best()
+	tier := simd.Best()
 	rowsPerPiece := max(8192*p.lists.Len()/len(weights), 1)
 	err := parallel.For(ctx, p.lists.Len(), rowsPerPiece, func(_, lo, hi int) {
 		bySlot := weights[1:]
@@ -74,7 +74,7 @@ func edgeOrZero(weight float64) float64 {
 
 // gaussian replaces each squared distance D with exp(−D/2σ²). It never forms
 // σ², which may be too small or too large for a float64 when the quotient is not.
-func gaussian(values []float64, sigma float64, tier kernel.Tier) {
+func gaussian(values []float64, sigma float64, tier simd.Tier) {
 	inverse := min(1/sigma, math.MaxFloat64)
 	for e, squared := range values {
 		values[e] = squared * inverse

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
-	"knnrank/compute/internal/kernel"
+	"knnrank/compute/internal/simd"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -142,7 +142,7 @@ func (b *balancer) settle(ctx context.Context, goal float64) error {
 // evaluate finds the matrix, its sums and its error at the given scales.
 func (b *balancer) evaluate(ctx context.Context, logScale []float64) (err error) {
 	const least, most = -60, 200 // exponents: too small to count, and too large to be near an answer
-	tier := kernel.Best()
+	tier := simd.Best()
 	b.scaled, err = b.logWeights.Refill(ctx, func(block *sparse.Block, exponents []float64) {
 		for e := range exponents {
 			exponents[e] = math.Inf(-1)

@@ -40,6 +40,15 @@ func (t Tier) occupied(masks *[Batch]uint32, loaded uint32) uint64 {
 	return occupiedAVX2(masks, loaded)
 }
 
+// sumSlices reports whether it did the work in assembly.
+func (t Tier) sumSlices(sums []float64, depths, index []int32, value, x []float64) bool {
+	if t == Portable {
+		return false
+	}
+	sumSlicesAVX2(&sums[0], &depths[0], len(depths), &index[0], &value[0], &x[0])
+	return true
+}
+
 // The rest do what they can in assembly, and return how many items that was.
 
 func (t Tier) widen(dst []float64, src []float32, shift, divisor float64) int {
@@ -72,6 +81,14 @@ func (t Tier) root(values []float64) int {
 		return 0
 	}
 	rootAVX2(&values[0], &values[0], len(values)/4)
+	return len(values) &^ 3
+}
+
+func (t Tier) exp(values []float64, factor float64) int {
+	if t == Portable || len(values) < 4 {
+		return 0
+	}
+	expAVX2(&values[0], len(values)/4, factor)
 	return len(values) &^ 3
 }
 

@@ -9,8 +9,11 @@ func (Tier) siftKernel() siftKernel                           { return nil }
 func (Tier) widen(_ []float64, _ []float32, _, _ float64) int { return 0 }
 func (Tier) divide(_, _ []float64, _, _ float64) int          { return 0 }
 func (Tier) root([]float64) int                               { return 0 }
+func (Tier) exp([]float64, float64) int                       { return 0 }
 func (*Lists) merge([]Offer) int                              { return 0 }
 func prefetchRows(*byte, int, int, *int32, int)               {}
+
+func (Tier) sumSlices(_ []float64, _, _ []int32, _, _ []float64) bool { return false }
 
 func (Tier) occupied(masks *[Batch]uint32, loaded uint32) uint64 {
 	return occupiedPortable(masks, loaded)

@@ -4912,3 +4912,199 @@ line:
 	DECQ       SI
 	JNZ        row
 	RET
+
+// func sumSlicesAVX2(sums *float64, depths *int32, slices int, index *int32, value *float64, x *float64)
+// Requires: AVX, MMX+
+TEXT ·sumSlicesAVX2(SB), NOSPLIT, $0-48
+	MOVQ sums+0(FP), AX
+	MOVQ depths+8(FP), CX
+	MOVQ slices+16(FP), DX
+	MOVQ index+24(FP), BX
+	MOVQ value+32(FP), SI
+	MOVQ x+40(FP), DI
+
+slice:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVL   (CX), R8
+	TESTL  R8, R8
+	JZ     store
+
+entries:
+	PREFETCHT0   2048(SI)
+	PREFETCHT0   1024(BX)
+	MOVQ         (BX), R9
+	MOVL         R9, R10
+	SHRQ         $0x20, R9
+	VBROADCASTSD (DI)(R10*8), Y2
+	VBROADCASTSD (DI)(R9*8), Y3
+	VBLENDPD     $0x0a, Y3, Y2, Y2
+	MOVQ         8(BX), R9
+	MOVL         R9, R10
+	SHRQ         $0x20, R9
+	VBROADCASTSD (DI)(R10*8), Y4
+	VBROADCASTSD (DI)(R9*8), Y5
+	VBLENDPD     $0x0a, Y5, Y4, Y4
+	VBLENDPD     $0x0c, Y4, Y2, Y2
+	VMULPD       (SI), Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	MOVQ         16(BX), R9
+	MOVL         R9, R10
+	SHRQ         $0x20, R9
+	VBROADCASTSD (DI)(R10*8), Y2
+	VBROADCASTSD (DI)(R9*8), Y3
+	VBLENDPD     $0x0a, Y3, Y2, Y2
+	MOVQ         24(BX), R9
+	MOVL         R9, R10
+	SHRQ         $0x20, R9
+	VBROADCASTSD (DI)(R10*8), Y4
+	VBROADCASTSD (DI)(R9*8), Y5
+	VBLENDPD     $0x0a, Y5, Y4, Y4
+	VBLENDPD     $0x0c, Y4, Y2, Y2
+	VMULPD       32(SI), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x20, BX
+	ADDQ         $0x40, SI
+	DECL         R8
+	JNZ          entries
+
+store:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $0x40, AX
+	ADDQ    $0x04, CX
+	DECQ    DX
+	JNZ     slice
+	VZEROUPPER
+	RET
+
+DATA expConstants<>+0(SB)/8, $0xc085e00000000000
+DATA expConstants<>+8(SB)/8, $0xc085e00000000000
+DATA expConstants<>+16(SB)/8, $0xc085e00000000000
+DATA expConstants<>+24(SB)/8, $0xc085e00000000000
+DATA expConstants<>+32(SB)/8, $0x43380000000003ff
+DATA expConstants<>+40(SB)/8, $0x43380000000003ff
+DATA expConstants<>+48(SB)/8, $0x43380000000003ff
+DATA expConstants<>+56(SB)/8, $0x43380000000003ff
+DATA expConstants<>+64(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+72(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+80(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+88(SB)/8, $0x3ff71547652b82fe
+DATA expConstants<>+96(SB)/8, $0x3fe62e42fee00000
+DATA expConstants<>+104(SB)/8, $0x3fe62e42fee00000
+DATA expConstants<>+112(SB)/8, $0x3fe62e42fee00000
+DATA expConstants<>+120(SB)/8, $0x3fe62e42fee00000
+DATA expConstants<>+128(SB)/8, $0x3dea39ef35793c76
+DATA expConstants<>+136(SB)/8, $0x3dea39ef35793c76
+DATA expConstants<>+144(SB)/8, $0x3dea39ef35793c76
+DATA expConstants<>+152(SB)/8, $0x3dea39ef35793c76
+DATA expConstants<>+160(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+168(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+176(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+184(SB)/8, $0x3e21eed8eff8d898
+DATA expConstants<>+192(SB)/8, $0x3de6124613a86d09
+DATA expConstants<>+200(SB)/8, $0x3de6124613a86d09
+DATA expConstants<>+208(SB)/8, $0x3de6124613a86d09
+DATA expConstants<>+216(SB)/8, $0x3de6124613a86d09
+DATA expConstants<>+224(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+232(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+240(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+248(SB)/8, $0x3e927e4fb7789f5c
+DATA expConstants<>+256(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+264(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+272(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+280(SB)/8, $0x3e5ae64567f544e4
+DATA expConstants<>+288(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+296(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+304(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+312(SB)/8, $0x3efa01a01a01a01a
+DATA expConstants<>+320(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+328(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+336(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+344(SB)/8, $0x3ec71de3a556c734
+DATA expConstants<>+352(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+360(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+368(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+376(SB)/8, $0x3f56c16c16c16c17
+DATA expConstants<>+384(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+392(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+400(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+408(SB)/8, $0x3f2a01a01a01a01a
+DATA expConstants<>+416(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+424(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+432(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+440(SB)/8, $0x3fa5555555555555
+DATA expConstants<>+448(SB)/8, $0x3f81111111111111
+DATA expConstants<>+456(SB)/8, $0x3f81111111111111
+DATA expConstants<>+464(SB)/8, $0x3f81111111111111
+DATA expConstants<>+472(SB)/8, $0x3f81111111111111
+DATA expConstants<>+480(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+488(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+496(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+504(SB)/8, $0x3fe0000000000000
+DATA expConstants<>+512(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+520(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+528(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+536(SB)/8, $0x3fc5555555555555
+DATA expConstants<>+544(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+552(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+560(SB)/8, $0x3ff0000000000000
+DATA expConstants<>+568(SB)/8, $0x3ff0000000000000
+GLOBL expConstants<>(SB), RODATA|NOPTR, $576
+
+// func expAVX2(values *float64, vectors int, factor float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·expAVX2(SB), NOSPLIT, $0-24
+	MOVQ         values+0(FP), AX
+	MOVQ         vectors+8(FP), CX
+	MOVSD        factor+16(FP), X8
+	VBROADCASTSD X8, Y8
+
+vector:
+	VMULPD  (AX), Y8, Y0
+	VCMPPD  $0x1d, expConstants<>+0(SB), Y0, Y1
+	VANDPD  Y1, Y0, Y0
+	VMULPD  expConstants<>+64(SB), Y0, Y2
+	VADDPD  expConstants<>+32(SB), Y2, Y2
+	VSUBPD  expConstants<>+32(SB), Y2, Y3
+	VMULPD  expConstants<>+96(SB), Y3, Y4
+	VSUBPD  Y4, Y0, Y0
+	VMULPD  expConstants<>+128(SB), Y3, Y4
+	VSUBPD  Y4, Y0, Y0
+	VMULPD  Y0, Y0, Y5
+	VMOVUPD expConstants<>+160(SB), Y6
+	VMOVUPD expConstants<>+192(SB), Y7
+	VMULPD  Y5, Y6, Y6
+	VADDPD  expConstants<>+224(SB), Y6, Y6
+	VMULPD  Y5, Y7, Y7
+	VADDPD  expConstants<>+256(SB), Y7, Y7
+	VMULPD  Y5, Y6, Y6
+	VADDPD  expConstants<>+288(SB), Y6, Y6
+	VMULPD  Y5, Y7, Y7
+	VADDPD  expConstants<>+320(SB), Y7, Y7
+	VMULPD  Y5, Y6, Y6
+	VADDPD  expConstants<>+352(SB), Y6, Y6
+	VMULPD  Y5, Y7, Y7
+	VADDPD  expConstants<>+384(SB), Y7, Y7
+	VMULPD  Y5, Y6, Y6
+	VADDPD  expConstants<>+416(SB), Y6, Y6
+	VMULPD  Y5, Y7, Y7
+	VADDPD  expConstants<>+448(SB), Y7, Y7
+	VMULPD  Y5, Y6, Y6
+	VADDPD  expConstants<>+480(SB), Y6, Y6
+	VMULPD  Y5, Y7, Y7
+	VADDPD  expConstants<>+512(SB), Y7, Y7
+	VMULPD  Y0, Y7, Y7
+	VADDPD  Y7, Y6, Y6
+	VMULPD  Y5, Y6, Y6
+	VADDPD  Y0, Y6, Y6
+	VADDPD  expConstants<>+544(SB), Y6, Y6
+	VPSLLQ  $0x34, Y2, Y2
+	VMULPD  Y2, Y6, Y6
+	VANDPD  Y1, Y6, Y6
+	VMOVUPD Y6, (AX)
+	ADDQ    $0x20, AX
+	DECQ    CX
+	JNZ     vector
+	VZEROUPPER
+	RET

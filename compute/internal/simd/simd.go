@@ -1,5 +1,5 @@
-// Package simd holds the inner loops of the neighbour search: generated
-// assembly, and a twin of each kernel in portable Go that gives the same bits.
+// Package simd holds the inner loops of the neighbour search and the graph stages:
+// generated assembly, and a twin of each kernel in portable Go that gives the same bits.
 package simd
 
 import (

@@ -12,12 +12,12 @@ import (
 	"math"
 	"slices"
 
-	"knnrank/compute/internal/kernel"
+	"knnrank/compute/internal/simd"
 )
 
 const (
 	// Lanes is the distance between successive entries of one row.
-	Lanes = kernel.SliceRows
+	Lanes = simd.SliceRows
 	// BlockRows is the number of rows in every block but the last.
 	BlockRows = 1024
 	// shortRow is the longest row whose plain sum is within 1e-14 of the true one.
@@ -36,7 +36,7 @@ type Block struct {
 	offset []int    // per row, the place of its first entry
 	length []int32
 	width  int // of the whole matrix
-	tier   kernel.Tier
+	tier   simd.Tier
 }
 
 // NewBlock makes room in Index for rows of the given lengths, the first being row lo.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"iter"
 
-	"knnrank/compute/internal/kernel"
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/simd"
 )
 
 // entriesPerPiece is about the least work that repays waking another core.
@@ -17,7 +17,7 @@ type Matrix []Block
 // Build makes the blocks of an n×n matrix side by side. Every index must be
 // below n, since products do not check them.
 func Build(ctx context.Context, n int, block func(worker, lo, hi int) Block) (Matrix, error) {
-	m, tier := make(Matrix, (n+BlockRows-1)/BlockRows), kernel.Best()
+	m, tier := make(Matrix, (n+BlockRows-1)/BlockRows), simd.Best()
 	return m, parallel.For(ctx, n, BlockRows, func(worker, lo, hi int) {
 		b := block(worker, lo, hi)
 		b.width, b.tier = n, tier

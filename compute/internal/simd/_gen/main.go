@@ -32,6 +32,8 @@ func main() {
 	occupied()
 	merge()
 	prefetch()
+	sumSlices()
+	exp()
 	Generate()
 	writeNEON()
 }

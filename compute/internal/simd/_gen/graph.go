@@ -1,4 +1,3 @@
-// Command gen writes the amd64 assembly of package kernel. Run `go generate` there.
 package main
 
 import (
@@ -9,20 +8,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func main() {
-	sumSlices()
-	exp()
-	Generate()
-}
-
 // sumSlices loads the four values of a vector one by one, because the gather
 // instructions are slower than that on many processors.
 func sumSlices() {
 	const ahead = 256 // entries to prefetch
-	TEXT("sumSlicesAVX2", NOSPLIT, "func(sums *float64, depths *int32, slices int, index *int32, value, x *float64)")
-	Pragma("noescape")
-	sums, depths, slices := Load(Param("sums"), GP64()), Load(Param("depths"), GP64()), Load(Param("slices"), GP64())
-	index, value, x := Load(Param("index"), GP64()), Load(Param("value"), GP64()), Load(Param("x"), GP64())
+	function("sumSlicesAVX2", "func(sums *float64, depths *int32, slices int, index *int32, value, x *float64)")
+	sums, depths, slices := argument("sums"), argument("depths"), argument("slices")
+	index, value, x := argument("index"), argument("value"), argument("x")
 	totals, depth := []reg.VecPhysical{reg.Y0, reg.Y1}, GP32()
 
 	Label("slice")
@@ -64,8 +56,7 @@ func sumSlices() {
 	ADDQ(U8(4), depths)
 	DECQ(slices)
 	JNZ(LabelRef("slice"))
-	VZEROUPPER()
-	RET()
+	finish()
 }
 
 // exp follows its twin in exp.go operation for operation.
@@ -78,9 +69,8 @@ func exp() {
 		}
 		return table.Offset(size - 32)
 	}
-	TEXT("expAVX2", NOSPLIT, "func(values *float64, vectors int, factor float64)")
-	Pragma("noescape")
-	values, vectors := Load(Param("values"), GP64()), Load(Param("vectors"), GP64())
+	function("expAVX2", "func(values *float64, vectors int, factor float64)")
+	values, vectors := argument("values"), argument("vectors")
 	x, kept, shifted, whole, part, square, even, odd, factor := reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8
 	Load(Param("factor"), factor.AsX())
 	VBROADCASTSD(factor.AsX(), factor)
@@ -119,6 +109,5 @@ func exp() {
 	ADDQ(U8(32), values)
 	DECQ(vectors)
 	JNZ(LabelRef("vector"))
-	VZEROUPPER()
-	RET()
+	finish()
 }

@@ -1,12 +1,10 @@
-package kernel
+package simd
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"knnrank/compute/internal/simd"
 )
 
 func TestExpMatchesTheLibraryOnEveryTier(t *testing.T) {
@@ -16,7 +14,7 @@ func TestExpMatchesTheLibraryOnEveryTier(t *testing.T) {
 		exponents = append(exponents, (random.Float64()*2-1)*math.Pow(700, random.Float64()))
 	}
 	portable := slices.Clone(exponents)
-	Tier(simd.Portable).Exp(portable, 1)
+	Portable.Exp(portable, 1)
 	for i, x := range exponents {
 		want := 0.0
 		if x >= -700 {
@@ -26,12 +24,12 @@ func TestExpMatchesTheLibraryOnEveryTier(t *testing.T) {
 			t.Fatalf("exp(%g) = %g, want %g", x, portable[i], want)
 		}
 	}
-	for _, tier := range simd.Tiers() {
+	for _, tier := range Tiers() {
 		halves := slices.Clone(exponents)
 		for i := range halves {
 			halves[i] /= -2
 		}
-		if Tier(tier).Exp(halves, -2); !slices.Equal(halves, portable) {
+		if tier.Exp(halves, -2); !slices.Equal(halves, portable) {
 			t.Errorf("%v differs from the portable kernel", tier)
 		}
 	}
@@ -53,9 +51,9 @@ func TestSumSlicesAddsEachRowInOrder(t *testing.T) {
 			want[slice*SliceRows+e%SliceRows] += float64(w * x[j])
 		}
 	}
-	for _, tier := range simd.Tiers() {
+	for _, tier := range Tiers() {
 		got := slices.Repeat([]float64{7}, len(want))
-		if Tier(tier).SumSlices(got, depths, index, value, x); !slices.Equal(got, want) {
+		if tier.SumSlices(got, depths, index, value, x); !slices.Equal(got, want) {
 			t.Errorf("%v: got %v, want %v", tier, got, want)
 		}
 	}
