@@ -31,7 +31,12 @@ func (c *codes) quadratic() bool { return c.op == simd.Squares || c.dot() }
 func (c *codes) dot() bool { return c.op == simd.ByteDot || c.op == simd.ShortDot }
 
 // compact reports whether the codes are whole numbers rather than float32.
-func (c *codes) compact() bool { return c.dot() || c.op == simd.ByteAbsolute }
+func (c *codes) compact() bool { return c.dot() || c.unsigned() }
+
+// unsigned reports whether the codes are bytes from 0 to 255, with one step for all rows.
+func (c *codes) unsigned() bool {
+	return c.op == simd.ByteAbsolute || c.op == simd.ByteLargest || c.op == simd.ByteUnequal
+}
 
 // arrange puts short rows in the order of their use, since gathering them costs
 // more than scoring them. For long rows it would only double the memory.
@@ -132,7 +137,7 @@ func (c *codes) haze(row int32, gap float64, ratio bool) float64 {
 func pairCost(op simd.Op, dims int) float64 {
 	perValue := [...]float64{
 		simd.Squares: 0.1, simd.Absolute: 0.1, simd.Largest: 0.1, simd.Canberra: 0.7, simd.Unequal: 0.07,
-		simd.ByteDot: 0.009, simd.ShortDot: 0.018, simd.ByteAbsolute: 0.018,
+		simd.ByteDot: 0.009, simd.ShortDot: 0.018, simd.ByteAbsolute: 0.018, simd.ByteLargest: 0.033, simd.ByteUnequal: 0.018,
 	}
 	return float64(perValue[op]*float64(dims)) + 0.3
 }

@@ -15,6 +15,8 @@ func byteOp(fold simd.Op) simd.Op {
 		return simd.ByteDot
 	case simd.Absolute:
 		return simd.ByteAbsolute
+	case simd.Largest:
+		return simd.ByteLargest
 	default:
 		return fold
 	}
@@ -31,10 +33,13 @@ func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int
 		}
 	}
 	low, whole := s.wholeWithin(ctx, wholeSpan(c.op, s.dims), sample)
+	if whole && c.op == simd.Unequal {
+		c.op = simd.ByteUnequal
+	}
 	switch {
 	case whole:
 		for col := range c.centre {
-			c.centre[col] = low + 127*float64(one(c.op == simd.ByteAbsolute))
+			c.centre[col] = low + 127*float64(one(c.unsigned()))
 		}
 	case c.op == simd.Canberra: // a shift would change it, though a scale does not
 		s.fitUnit(c, sample)
@@ -82,7 +87,12 @@ func wholeSpan(op simd.Op, dims int) float64 {
 	switch op {
 	case simd.ByteDot:
 		return min(127, math.Sqrt(exact/2/float64(dims)))
-	case simd.ByteAbsolute:
+	case simd.ByteAbsolute, simd.ByteLargest:
+		return 255
+	case simd.Unequal: // as ByteUnequal
+		if dims > simd.MaxUnequalBytes {
+			return -1
+		}
 		return 255
 	case simd.Squares:
 		return math.Sqrt(exact / float64(dims))
@@ -135,7 +145,7 @@ func (s *Space) fitCentre(c *codes, sample []int32) {
 	}
 }
 
-// fitUnit brings a typical row's largest centred value near 1, or under ByteAbsolute near 127.
+// fitUnit brings a typical row's largest centred value near 1, or for unsigned bytes near 127.
 func (s *Space) fitUnit(c *codes, sample []int32) {
 	g := s.newGauge()
 	var sizes []float64
@@ -146,7 +156,7 @@ func (s *Space) fitUnit(c *codes, sample []int32) {
 	}
 	switch {
 	case len(sizes) == 0:
-	case c.op == simd.ByteAbsolute: // all rows share one step, and the largest values are clamped
+	case c.unsigned(): // all rows share one step, and the largest values are clamped
 		c.unit = 127 / max(min(quantile(sizes, 0.99), 8*quantile(sizes, 0.5)), 1e-150)
 	default:
 		_, exponent := math.Frexp(quantile(sizes, 0.5))

@@ -47,7 +47,7 @@ func (c *codes) put(table *simd.Table, i int, row []float64, step float32) (blur
 		terms := table.Terms(i)
 		terms.Scale, terms.Bias = step, float32(float64(squares)*square(float64(step)))
 		return (math.Sqrt(blur) + 1e-8) * float64(step)
-	case simd.ByteAbsolute:
+	case simd.ByteAbsolute, simd.ByteLargest, simd.ByteUnequal:
 		sum, bytes := 0, table.Bytes(i)[:len(row)]
 		for col, x := range row {
 			steps := clamp(float64((x-centre[col])*unit)-0.5, 127.5) + 127.5
@@ -55,7 +55,9 @@ func (c *codes) put(table *simd.Table, i int, row []float64, step float32) (blur
 			bytes[col] = byte(math.Float64bits(rounded))
 			sum, blur = sum+int(bytes[col]), blur+math.Abs(steps-(rounded-roundingBias))
 		}
-		table.SetSum(i, sum)
+		if table.SetSum(i, sum); c.op == simd.ByteLargest {
+			blur = min(blur, 0.5) // no value moved by more than half a step
+		}
 		return blur + 1e-6
 	case simd.Canberra:
 		floats := table.Floats(i)

@@ -27,6 +27,12 @@ func tileShortDotAVX2(panel *uint32, rows *uint32, count int, words int, ratio b
 func tileByteAbsoluteAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
+func tileByteLargestAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
+func tileByteUnequalAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
 func foldSquaresAVX2(a *float64, rows *float64, blocks int, cols int, count int, out *float64)
 
 //go:noescape
@@ -76,6 +82,12 @@ func tileShortDotAVX512(panel *uint32, rows *uint32, count int, words int, ratio
 
 //go:noescape
 func tileByteAbsoluteAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
+func tileByteLargestAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
+func tileByteUnequalAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
 func foldSquaresAVX512(a *float64, rows *float64, blocks int, cols int, count int, out *float64)

@@ -25,3 +25,9 @@ func tileShortDotNEON(panel, rows *uint32, count, words int, ratio bool, out *[3
 
 //go:noescape
 func tileByteAbsoluteNEON(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)
+
+//go:noescape
+func tileByteLargestNEON(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)
+
+//go:noescape
+func tileByteUnequalNEON(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)

@@ -37,7 +37,7 @@ func Best() Tier {
 // Op is a way to fold two rows into one number.
 type Op int
 
-// The operations. Tiles have all but AbsoluteSum, and only tiles have the last three.
+// The operations. Tiles have all but AbsoluteSum, and only tiles have those after it.
 const (
 	Squares      Op = iota // Σ (a − b)²
 	Absolute               // Σ |a − b|
@@ -48,7 +48,12 @@ const (
 	ByteDot                // −2 Σ a·b on signed bytes of at most 127 in size, times both scales
 	ShortDot               // the same on 16-bit numbers, in rows whose squares sum to less than 2³¹
 	ByteAbsolute           // Σ |a − b| on unsigned bytes
+	ByteLargest            // max |a − b| on unsigned bytes
+	ByteUnequal            // Σ [a ≠ b] on bytes, in rows of at most MaxUnequalBytes
 )
+
+// MaxUnequalBytes is the longest row under ByteUnequal, whose kernels count in four bytes.
+const MaxUnequalBytes = 4 * 255
 
 // Prefetch starts to bring some rows of a table with cols columns into the
 // cache. Of a long row it asks for the start, and the processor does the rest.

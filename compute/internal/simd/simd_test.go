@@ -17,13 +17,13 @@ func plainFold(op Op, a, b []float64) (sum float64) {
 			sum += (x - y) * (x - y)
 		case Absolute, ByteAbsolute:
 			sum += math.Abs(x - y)
-		case Largest:
+		case Largest, ByteLargest:
 			sum = max(sum, math.Abs(x-y))
 		case Canberra:
 			if x != 0 || y != 0 {
 				sum += math.Abs(x-y) / (math.Abs(x) + math.Abs(y))
 			}
-		case Unequal:
+		case Unequal, ByteUnequal:
 			if x != y {
 				sum++
 			}
@@ -138,9 +138,9 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 		row, sum := halfZeros(random, cols), 0
 		for c, x := range row {
 			switch op {
-			case ByteDot, ByteAbsolute:
+			case ByteDot, ByteAbsolute, ByteLargest, ByteUnequal:
 				low, high := -127, 127
-				if op == ByteAbsolute {
+				if op != ByteDot {
 					low, high = 0, 255
 				}
 				code := []int{low, high, high, low + random.IntN(high-low+1)}[min(i, 3)]
@@ -161,12 +161,15 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 	return table, values, all
 }
 
-var tileOps = []Op{Squares, Absolute, Largest, Canberra, Unequal, ByteDot, ShortDot, ByteAbsolute}
+var tileOps = []Op{Squares, Absolute, Largest, Canberra, Unequal, ByteDot, ShortDot, ByteAbsolute, ByteLargest, ByteUnequal}
 
 func TestTilesAreRightAndTheSameOnEveryTier(t *testing.T) {
 	const rows = 45
 	for _, op := range tileOps {
 		for _, cols := range []int{1, 3, 8, 13, 100, 1100} {
+			if op == ByteUnequal {
+				cols = min(cols, MaxUnequalBytes)
+			}
 			table, values, all := randomTable(op, cols%2 == 1, rows, cols)
 			var scores [rows][rows]float32
 			for _, tier := range Tiers() {
@@ -293,7 +296,7 @@ func TestListsKeepTheLeastKeysOnce(t *testing.T) {
 
 func BenchmarkTile(b *testing.B) {
 	for _, tier := range Tiers() {
-		for name, op := range map[string]Op{"dot": ByteDot, "bytes": ByteAbsolute, "squares": Squares} {
+		for name, op := range map[string]Op{"dot": ByteDot, "bytes": ByteAbsolute, "largest": ByteLargest, "unequal": ByteUnequal, "canberra": Canberra, "squares": Squares} {
 			for _, cols := range []int{10, 100, 784} {
 				b.Run(fmt.Sprint(tier, "/", name, "/", cols), func(b *testing.B) {
 					table, _, all := randomTable(op, false, Batch, cols)

@@ -27,6 +27,10 @@ func (t *Tile) scorePortable(head *panelHead, panel []uint32, lanes int) {
 				excess := byteExcess(view[uint64](codes), view[uint64](panel[lane*words:]))
 				scores[lane] = float32(2*excess + terms.offset/128 - head.offset[lane]/128)
 			}
+		case ByteLargest, ByteUnequal:
+			for lane := range lanes {
+				scores[lane] = float32(foldBytes(op, view[byte](codes), view[byte](panel[lane*words:])))
+			}
 		case Squares:
 			for lane := 0; lane < lanes; lane += 4 {
 				fourSquares((*[4]float32)(scores[lane:]), view[float32](codes), view[float32](panel[lane*words:]))
@@ -50,6 +54,21 @@ func (t *Tile) scorePortable(head *panelHead, panel []uint32, lanes int) {
 		}
 		t.sheet.masks[r] = mask
 	}
+}
+
+func foldBytes(op Op, a, b []byte) (fold int32) {
+	b = b[:len(a)]
+	if op == ByteLargest {
+		for c, x := range a {
+			gap := int32(x) - int32(b[c])
+			fold = max(fold, max(gap, -gap))
+		}
+		return fold
+	}
+	for c, x := range a {
+		fold += (int32(x^b[c]) + 255) >> 8
+	}
+	return fold
 }
 
 func fourSquares(out *[4]float32, a, rows []float32) {

@@ -92,6 +92,13 @@ func (n *neon) term(op string, sum, a, b int) {
 	case "ByteAbsolute":
 		n.do("UABD", vT, a, b)
 		n.do("UDOT", sum, vT, vBytes)
+	case "ByteLargest":
+		n.do("UABD", vT, a, b)
+		n.line("VUMAX V%d.B16, V%d.B16, V%[2]d.B16", vT, sum)
+	case "ByteUnequal":
+		n.line("VCMEQ V%d.B16, V%d.B16, V%d.B16", a, b, vT)
+		n.do("BIC", vT, vBytes, vT)
+		n.do("UDOT", sum, vT, vBytes)
 	case "ShortDot":
 		n.do("SMULL", vT, a, b)
 		n.do("SMULL2", vU, a, b)
@@ -135,7 +142,13 @@ func (n *neon) finish(op string, row int) {
 			n.do(how, sums+v, sums+v, vLanes+v)
 		}
 	}
-	for v := 0; v < vectors && (isDot(op) || op == "ByteAbsolute"); v++ {
+	for v := 0; v < vectors && isWhole(op); v++ {
+		if op == "ByteLargest" { // the greatest of a word's four bytes rises to the top
+			for _, bits := range []int{8, 16} {
+				n.line("VSHL $%d, V%d.S4, V%d.S4\n\tVUMAX V%[3]d.B16, V%[2]d.B16, V%[2]d.B16", bits, sums+v, vT)
+			}
+			n.line("VUSHR $24, V%d.S4, V%[1]d.S4", sums+v)
+		}
 		n.do("SCVTF", sums+v, sums+v, 0)
 	}
 	if isDot(op) {

@@ -70,3 +70,59 @@ func term(r *registers, p precision, op string) func(sum, a, b reg.VecPhysical) 
 		gather(t, sum, sum)
 	}
 }
+
+// byteTerm is term for the operations that fold each byte of a word apart from
+// the other three. ByteUnequal takes away 1 for each pair that is equal.
+func byteTerm(r *registers, op string) func(sum, a, b reg.VecPhysical) {
+	t := r.next()
+	switch {
+	case op == "ByteUnequal" && r.isa == avx512:
+		minusOne := r.constant(math.MaxUint64)
+		return func(sum, a, b reg.VecPhysical) {
+			VPCMPEQB(a, b, reg.K1)
+			VPADDB(minusOne, sum, reg.K1, sum)
+		}
+	case op == "ByteUnequal":
+		return func(sum, a, b reg.VecPhysical) {
+			VPCMPEQB(a, b, t)
+			VPADDB(t, sum, sum)
+		}
+	case r.isa == avx512: // many processors have one port for a 512-bit maximum, and two for these
+		return func(sum, a, b reg.VecPhysical) {
+			VPCMPUB(lessOrEqual, b, a, reg.K1)
+			VPSUBB(b, a, t)
+			VPSUBB(a, b, reg.K1, t)
+			VPMAXUB(t, sum, sum)
+		}
+	}
+	least := r.next()
+	return func(sum, a, b reg.VecPhysical) {
+		VPMAXUB(a, b, t)
+		VPMINUB(a, b, least)
+		VPSUBB(least, t, t)
+		VPMAXUB(t, sum, sum)
+	}
+}
+
+// joinBytes turns the four folds that byteTerm leaves in each word into one number.
+func joinBytes(op string, sum, t, u reg.VecPhysical) {
+	switch op {
+	case "ByteLargest":
+		for _, bits := range []U8{8, 16} {
+			VPSLLD(bits, sum, t)
+			VPMAXUB(t, sum, sum)
+		}
+		VPSRLD(U8(24), sum, sum)
+	case "ByteUnequal":
+		words, _ := Param("words").Resolve()
+		VPBROADCASTB(words.Addr, t)
+		VPADDB(t, sum, sum)
+		VPSLLW(U8(8), sum, t)
+		VPSRLW(U8(8), t, t)
+		VPSRLW(U8(8), sum, u)
+		VPADDW(t, u, sum)
+		VPSLLD(U8(16), sum, t)
+		VPADDD(t, sum, sum)
+		VPSRLD(U8(16), sum, sum)
+	}
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -21,9 +22,11 @@ const (
 
 const tileSignature = "func(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)"
 
-var tileOps = []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute"}
+var tileOps = []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute", "ByteLargest", "ByteUnequal"}
 
 func isDot(op string) bool { return op == "ByteDot" || op == "ShortDot" }
+
+func isWhole(op string) bool { return isDot(op) || strings.HasPrefix(op, "Byte") }
 
 // tile emits the kernel that scores count staged rows against one panel.
 func tile(set isa, op string) {
@@ -110,7 +113,8 @@ func tile(set isa, op string) {
 				VPSLLQ(U8(32), sums[i][len(mine)+v], t)
 				VORPS(t, sum, sum)
 			}
-			if op == "ByteAbsolute" || dot {
+			joinBytes(op, sum, own, t)
+			if isWhole(op) {
 				VCVTDQ2PS(sum, sum)
 			}
 		}
@@ -185,6 +189,9 @@ func tileTerm(r *registers, op string, codes []reg.VecPhysical) func(sum reg.Vec
 			VPMADDWD(ones, t, t)
 			VPADDD(t, sum, sum)
 		}
+	case op == "ByteLargest", op == "ByteUnequal":
+		emit := byteTerm(r, op)
+		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) { emit(sum, codes[i], lanes) }
 	case op == "ShortDot" && r.isa == avx512:
 		return func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, _ bool) { VPDPWSSD(codes[i], lanes, sum) }
 	case op == "ShortDot", op == "ByteAbsolute":
