@@ -116,6 +116,9 @@ func (o *opening) find(edges bool) (names []string, first int) {
 		if _, _, ok := edgeEnds(namedColumns(r.cells)); ok && len(r.cells) == o.width {
 			return r.cells, i + 1
 		}
+		if len(r.cells) == o.width && r.filled() >= o.needed() { // further down, "from,to" is data
+			break
+		}
 	}
 	if len(o.numeric) == 0 {
 		first := o.records[0].cells

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -157,24 +158,25 @@ func (w *sheetWriter) cellText() (string, error) {
 	return text, nil
 }
 
-// padded joins the lines, giving all that are not empty the same number of cells.
+// padded joins the lines, giving all the same number of cells. An empty row is
+// then a line of empty cells, and keeps its number as it does in pandas.
 func (w *sheetWriter) padded() (string, error) {
-	widest, filled := 0, 0
-	for _, width := range w.widths {
-		widest, filled = max(widest, width), filled+min(width, 1)
+	widest, rows := 0, 0
+	for row, width := range w.widths {
+		if width > 0 {
+			widest, rows = max(widest, width), row+1
+		}
 	}
-	size := len(w.lines.buffer) + len(w.widths) + widest*filled
-	if err := memory.Check(fmt.Sprintf("a sheet of %d × %d cells", filled, widest), int64(size)); err != nil {
+	size := len(w.lines.buffer) + (widest+len(`""`))*rows
+	if err := memory.Check(fmt.Sprintf("a sheet of %d × %d cells", rows, widest), int64(size)); err != nil {
 		return "", err
 	}
 	var text strings.Builder
 	text.Grow(size)
 	tabs := strings.Repeat("\t", widest)
-	for row, width := range w.widths {
-		if width > 0 {
-			text.WriteString(w.lines.at(row))
-			text.WriteString(tabs[width:])
-		}
+	for row, width := range w.widths[:rows] {
+		text.WriteString(cmp.Or(w.lines.at(row), `""`))
+		text.WriteString(tabs[max(width, 1):])
 		text.WriteByte('\n')
 	}
 	return text.String(), nil

@@ -18,6 +18,7 @@ type textTable struct {
 	width     int
 	fewest    int  // cells that a row must have: the rest are always empty
 	wordFirst bool // rows start with text
+	emptyRows bool // a line of empty cells takes a row number
 }
 
 func (j *job) readDelimited(text string) (*table, error) {
@@ -46,9 +47,11 @@ func (t *textTable) isRow(line string) bool {
 	if !isComment(line) {
 		return true
 	}
-	if !t.wordFirst || t.Separator != delimited.Spaces && strings.HasPrefix(line, "# ") {
-		return false
-	}
+	return t.wordFirst && (t.Separator == delimited.Spaces || !strings.HasPrefix(line, "# ")) && t.fitsAsRow(line)
+}
+
+// fitsAsRow reports whether a line has the table's width, and numbers in it.
+func (t *textTable) fitsAsRow(line string) bool {
 	cells := t.Split(nil, line)
 	return len(cells) == t.width && (isMeasure(cells[min(1, t.width-1)]) || t.Separator != delimited.Spaces && slices.ContainsFunc(cells, isMeasure))
 }
@@ -89,7 +92,7 @@ func (t *textTable) layOut(g *grid, edges bool) (start, promised int, err error)
 		return 0, 0, checkShape(1, width, 8)
 	}
 	o := newOpening(records, t.Separator == delimited.Spaces)
-	t.width, t.fewest, t.wordFirst = o.width, o.needed(), o.counts[0].words > o.counts[0].numbers
+	t.width, t.fewest, t.wordFirst = o.width, o.needed(), !slices.Contains(o.numeric, 0)
 	if promised, ok := word2vecHeader(o); ok {
 		g.columns, g.firstNames, t.wordFirst = namedColumns(make([]string, t.width)), true, true
 		g.columns[0].name, g.columns[0].unnamed = "word", false
@@ -100,19 +103,24 @@ func (t *textTable) layOut(g *grid, edges bool) (start, promised int, err error)
 	if first > 0 {
 		start = records[first-1].next
 	}
-	titles := first
+	skipped := records[:first]
 	if names != nil {
-		titles--
+		header := max(0, slices.IndexFunc(skipped, func(r record) bool { return slices.Equal(o.aligned(r), names) }))
 		if numbers, _ := o.tally(names); numbers > 0 {
-			g.notes = append(g.notes, fmt.Sprintf("Took %s as column names, though it holds numbers.", t.place(records[first-1].at)))
+			g.notes = append(g.notes, fmt.Sprintf("Took %s as column names, though it holds numbers.", t.place(skipped[header].at)))
 		}
+		skipped = slices.Concat(skipped[:header], skipped[header+1:])
 	} else if names, err = t.headerless(o, all, first); err != nil {
 		return 0, 0, err
 	}
-	if titles > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of titles or units above the data.", words.Count(titles, "line")))
+	if len(skipped) > 0 {
+		last := skipped[len(skipped)-1]
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of titles or units above the data, up to %s: %s.",
+			words.Count(len(skipped), "line"), t.place(last.at), quote(strings.TrimSpace(t.text[last.at:last.next]))))
 	}
 	g.columns = namedColumns(names)
+	_, _, namesEnds := edgeEnds(g.columns)
+	t.emptyRows = !edges && !namesEnds
 	if !edges && g.columns[0].unnamed && !g.columns[0].index && o.startsWithRowNumbers(first) {
 		g.columns[0].index = true
 		g.notes = append(g.notes, "Column 0 counts the rows, so it is not a feature; --columns can make it one.")

@@ -35,7 +35,7 @@ func savedForms() map[string]string {
 		"rule under the header":  "a b\n--- ---\n1.5 2\n-3 1234.25\n5 6\n",
 		"dashes for units":       "a,b\n-,-\n1.5,2\n-3,1234.25\n5,6\n",
 		"group row":              "keys,sizes,sizes\nID,a,b\n1,1.5,2\n2,-3,1234.25\n3,5,6\n",
-		"comments and blanks":    "# one\n\na,b\n1.5,2\n  \n#9,9\n-3,1234.25\n,\n5,6\n# end\n",
+		"comments and blanks":    "# one\n\na,b\n1.5,2\n  \n#9,9\n-3,1234.25\n\n5,6\n,\n# end\n",
 		"header in a comment":    "# made today\n# id a b\n7 1.5 2\n8 -3 1234.25\n9 5 6\n",
 		"padded":                 " a ,  b \n 1.5 ,\t2\n  -3 , \"1234.25\" \n5 , 6\n",
 		"aligned":                "   a\t\t b\n 1.5\t\t2\n  -3   1234.25 \n\t5\t6\n",

@@ -12,11 +12,19 @@ import (
 
 // stretch is a run of whole records.
 type stretch struct {
-	start, end  int
-	rows        int
-	multiline   bool // a quoted cell holds a line end
-	empty       int  // lines of bare separators
-	emptyWithin int  // those that come before a row
+	start, end int
+	rows       int
+	multiline  bool // a quoted cell holds a line end
+	commented  int  // comments that would be rows without their #
+
+	filledEnd, filledRows int // up to the last row that has something in it
+}
+
+// isEmptyRow recognises bare separators, or "" in a single column, which is how
+// pandas writes a row whose values are all missing. A blank line is no row.
+func (t *textTable) isEmptyRow(line string) bool {
+	return t.emptyRows && t.Empty(line) &&
+		(strings.Contains(line, `"`) || t.Separator != delimited.Spaces && strings.IndexByte(line, t.Separator) >= 0)
 }
 
 // survey counts the records that start from start up to limit.
@@ -26,10 +34,14 @@ func (t *textTable) survey(start, limit int) stretch {
 		line, next, multiline := t.Lines(t.text, s.end)
 		s.end, s.multiline = next, s.multiline || multiline
 		switch {
-		case !t.Empty(line) && t.isRow(line):
-			s.rows, s.emptyWithin = s.rows+1, s.empty
-		case t.Empty(line) && strings.TrimSpace(line) != "":
-			s.empty++
+		case t.isEmptyRow(line):
+			s.rows++
+		case t.Empty(line):
+		case t.isRow(line):
+			s.rows++
+			s.filledEnd, s.filledRows = s.end, s.rows
+		case t.fitsAsRow(line):
+			s.commented++
 		}
 	}
 	return s
@@ -47,22 +59,37 @@ func (j *job) cutPieces(t *textTable, g *grid, start int) error {
 	}
 	stretches := make([]stretch, len(cuts)-1)
 	err := parallel.For(j.ctx, len(stretches), 1, func(_, i, _ int) { stretches[i] = t.survey(cuts[i], cuts[i+1]) })
-	empty, emptyWithin := 0, 0
+	commented := 0
 	for i := 0; i < len(stretches) && err == nil; i++ {
-		s := stretches[i]
-		if s.start != start {
-			s, err = t.survey(start, cuts[i+1]), j.ctx.Err()
+		if stretches[i].start != start {
+			stretches[i], err = t.survey(start, cuts[i+1]), j.ctx.Err()
 		}
+		start, commented = stretches[i].end, commented+stretches[i].commented
+	}
+	if commented > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s commented out with #, which row numbers do not count.", words.Count(commented, "row")))
+	}
+	if empty := trimEmptyRows(stretches); empty > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of empty cells at the end.", words.Count(empty, "line")))
+	}
+	for _, s := range stretches {
 		if s.rows > 0 {
-			emptyWithin = empty + s.emptyWithin
 			g.pieces = append(g.pieces, t.piece(s))
 		}
-		start, empty = s.end, empty+s.empty
-	}
-	if emptyWithin > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("Skipped %s of empty cells, which row numbers do not count.", words.Count(emptyWithin, "line")))
 	}
 	return err
+}
+
+// trimEmptyRows drops the empty rows that spreadsheets leave below a table, and counts them.
+func trimEmptyRows(stretches []stretch) (dropped int) {
+	for i := range slices.Backward(stretches) {
+		s := &stretches[i]
+		dropped += s.rows - s.filledRows
+		if s.end, s.rows = s.filledEnd, s.filledRows; s.rows > 0 {
+			break
+		}
+	}
+	return dropped
 }
 
 func (t *textTable) piece(s stretch) piece {
@@ -74,16 +101,20 @@ func (t *textTable) piece(s stretch) piece {
 			if s.multiline {
 				line, next = t.Record(t.text, at)
 			}
-			if !t.Empty(line) && t.isRow(line) {
-				var err error
+			var err error
+			switch {
+			case t.isEmptyRow(line):
+				err = visit(at, make([]string, t.width))
+			case !t.Empty(line) && t.isRow(line):
 				if cells = t.Split(cells[:0], line); len(cells) != t.width {
 					if cells, err = t.fit(cells, next == len(t.text)); err != nil {
 						return fmt.Errorf("%s %w", t.place(at), err)
 					}
 				}
-				if err := visit(at, cells); err != nil {
-					return err
-				}
+				err = visit(at, cells)
+			}
+			if err != nil {
+				return err
 			}
 			at = next
 		}
