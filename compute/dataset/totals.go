@@ -21,23 +21,33 @@ func (t *table) dropTotals() {
 	for _, c := range t.columns {
 		values = cmp.Or(values, c.values)
 	}
-	if !called || values == nil || last < 2 {
-		return
+	switch {
+	case !called || values == nil || last < 2:
+	case endsWithSums(values):
+		t.rows, values.Rows, values.F64 = last, last, values.F64[:last*values.Cols]
+		t.notes = append(t.notes, "Skipped the last row, which holds totals.")
+	default:
+		t.notes = append(t.notes, "Kept the last row: it is called a total, but is not the sum of the others.")
 	}
-	sums := make([]float64, values.Cols)
+}
+
+// endsWithSums reports whether the last row has numbers, each within rounding of its column's sum.
+func endsWithSums(values *matrix.Dense) bool {
+	const shownRounding, floatRounding = 0.01, 1e-9
+	last := values.Rows - 1
+	sums, sizes := make([]float64, values.Cols), make([]float64, values.Cols)
 	for row := range last {
 		for i, value := range values.Row(row, nil) {
 			if !math.IsNaN(value) {
-				sums[i] += value
+				sums[i], sizes[i] = sums[i]+value, sizes[i]+math.Abs(value)
 			}
 		}
 	}
-	for i, total := range values.Row(last, nil) {
-		const rounding = 0.01
-		if math.Abs(total-sums[i]) > rounding*max(math.Abs(total), 1) {
-			return
+	totals := values.Row(last, nil)
+	for i, total := range totals {
+		if math.Abs(total-sums[i]) > shownRounding*math.Abs(total)+floatRounding*sizes[i] {
+			return false
 		}
 	}
-	t.rows, values.Rows, values.F64 = last, last, values.F64[:last*values.Cols]
-	t.notes = append(t.notes, "Skipped the last row, which holds totals.")
+	return slices.ContainsFunc(totals, func(total float64) bool { return !math.IsNaN(total) })
 }
