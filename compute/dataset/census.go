@@ -137,8 +137,12 @@ func describe(columns []*column, counts []census, semicolons bool) (notes []stri
 		default:
 			c.style = decimal.Plain
 		}
-		if c.kind == prose && 2*own.units > own.words {
+		switch {
+		case c.kind != prose:
+		case 2*own.units > own.words:
 			notes = append(notes, fmt.Sprintf("Column %s has units in its cells, so it is text, not a feature.", plain(c.name)))
+		case 9*own.numbers >= own.words && !c.index && !c.hasKnownName():
+			notes = append(notes, fmt.Sprintf("Column %s has numbers, but more words, so it is text, not a feature.", plain(c.name)))
 		}
 	}
 	return notes

@@ -14,15 +14,19 @@ import (
 // of a nested field.
 func (c *column) key() string { return strings.ToLower(c.name[strings.LastIndexByte(c.name, '.')+1:]) }
 
-// isIndex recognises the row index that pandas or R writes.
+// isIndex recognises the row index that pandas or R writes. It goes by the whole
+// name, since R writes "body mass index" as body.mass.index.
 func (c *column) isIndex() bool {
-	key := c.key()
-	return c.index || key == "index" || key == "level_0" ||
-		strings.HasPrefix(c.name, "Unnamed: 0") || key == "unnamed: 0" || strings.HasPrefix(key, "__index_level_")
+	name := strings.ToLower(c.name)
+	return c.index || name == "index" || name == "level_0" || strings.HasPrefix(name, "unnamed: 0") || strings.HasPrefix(name, "__index_level_")
 }
 
+// isID recognises id, user_id, userId and their like, but not "fluid" or "GRID".
 func (c *column) isID() bool {
 	key := c.key()
+	if stem := len(c.name) - len("Id"); stem > 0 && (c.name[stem:] == "Id" || c.name[stem:] == "ID") && 'a' <= c.name[stem-1] && c.name[stem-1] <= 'z' {
+		return true
+	}
 	return key == "id" || key == "ids" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, " id")
 }
 
