@@ -49,10 +49,12 @@ func (j *job) findArcs(t *table) error {
 	if t.arcs != nil {
 		return nil
 	}
-	if edges, ok := t.asEdgeList(j.Options); ok {
+	switch edges, ok := t.asEdgeList(j.Options); {
+	case ok:
 		return j.readEdges(t, edges)
-	}
-	if j.Graph == "" {
+	case j.Graph == "" && edges.mayListArcs():
+		return edges.ambiguous()
+	case j.Graph == "":
 		return nil
 	}
 	features, err := t.features(j.Options)
@@ -109,6 +111,9 @@ func (j *job) importGraph(t *table) (*Imported, error) {
 	}
 	noun := map[GraphValues]string{Weights: "weights", Distances: "distances", Squared: "squared distances"}[meaning]
 	t.notes = append(t.notes, fmt.Sprintf("A graph of %s, whose values are %s.", words.Count(len(graph.Arcs.Index), "arc"), noun))
+	if graph.Values == Squared && graph.Sigma == 0 {
+		t.notes = append(t.notes, "The file records no σ, so automatic σ comes from its own arcs, not from all pairs of points; --sigma overrides it.")
+	}
 	if repeats > 0 {
 		t.notes = append(t.notes, fmt.Sprintf("Merged %s: weights add up, and the least distance stands.", words.Count(repeats, "repeated arc")))
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,7 +11,8 @@ import (
 
 // edgeList is the columns of a table that lists arcs.
 type edgeList struct {
-	source, target, value *column // value is nil if every arc weighs 1
+	source, target, value *column   // value is nil if every arc weighs 1
+	unused                []*column // any others, but for an index
 }
 
 // edgeEnds finds the two columns that name the ends of arcs.
@@ -54,7 +56,7 @@ func (t *table) asEdgeList(o Options) (edgeList, bool) {
 		}
 		source, target = columns[0], columns[1]
 	}
-	values := slices.DeleteFunc(columns, func(c *column) bool { return c == source || c == target || c.kind != numbers || c.isID() })
+	values := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c == source || c == target || c.kind != numbers || c.isID() })
 	edges := edgeList{source: source, target: target}
 	if len(values) > 1 && o.Graph != "" {
 		if at := slices.IndexFunc(values, func(c *column) bool { return saidBy(c) == o.Graph || c.key() == "value" }); at >= 0 {
@@ -64,7 +66,53 @@ func (t *table) asEdgeList(o Options) (edgeList, bool) {
 	if len(values) == 1 {
 		edges.value = values[0]
 	}
+	edges.unused = slices.DeleteFunc(columns, func(c *column) bool { return c == source || c == target || c == edges.value })
 	return edges, len(values) <= 1
+}
+
+// mayListArcs reports whether a table that asEdgeList turned down for its several
+// numeric columns has two like ends and a column that is named as their value.
+func (e edgeList) mayListArcs() bool {
+	return e.source != nil && e.source.kind == e.target.kind &&
+		slices.ContainsFunc(e.unused, func(c *column) bool { return c.kind == numbers && saidBy(c) != "" })
+}
+
+// mayListPoints reports whether the ends are more like a point's own values, as in
+// "name,from,to" with years: they are fractions, or no arc leads on to another and
+// the columns are not just those of an edge list.
+func (e edgeList) mayListPoints(arcs *arcList, n int) bool {
+	for row := range min(len(arcs.values), 100) {
+		for _, end := range []*column{e.source, e.target} {
+			if _, fraction := math.Modf(end.number(row)); end.kind == numbers && math.Abs(fraction) > 0 {
+				return true
+			}
+		}
+	}
+	if e.source.kind == e.target.kind && (e.source.kind != numbers || len(e.unused) == 0) {
+		return false
+	}
+	isSource := make([]bool, n)
+	for _, point := range arcs.sources {
+		isSource[point] = true
+	}
+	return !slices.ContainsFunc(arcs.targets, func(point int32) bool { return isSource[point] })
+}
+
+func (e edgeList) ambiguous() error {
+	return fmt.Errorf("with columns %s and %s, its rows could be arcs or points: give --graph weights, distances or squared for arcs, or --columns for points",
+		plain(e.source.name), plain(e.target.name))
+}
+
+// note says which columns were used for what.
+func (e edgeList) note() string {
+	note := fmt.Sprintf("Arcs: column %s to column %s.", plain(e.source.name), plain(e.target.name))
+	if e.value != nil {
+		note += fmt.Sprintf(" Values: column %s.", plain(e.value.name))
+	}
+	if len(e.unused) > 0 {
+		note += fmt.Sprintf(" Not used: %s.", listed(e.unused))
+	}
+	return note
 }
 
 func (e edgeList) numeric() []*column {
@@ -90,7 +138,7 @@ func (j *job) readEdges(t *table, e edgeList) error {
 		}
 	}
 	n, unseen := e.byNumber(arcs)
-	t.columns = nil
+	t.columns, t.notes = nil, append(t.notes, e.note())
 	if unseen > 0 {
 		t.notes = append(t.notes, fmt.Sprintf("Points are numbered from 0 to %d; %d of those numbers are in no arc.", n-1, unseen))
 	}
@@ -100,6 +148,9 @@ func (j *job) readEdges(t *table, e edgeList) error {
 			return err
 		}
 		n, t.columns = names.len(), []*column{{name: "id", kind: prose, text: names}}
+	}
+	if j.Graph == "" && e.mayListPoints(arcs, n) {
+		return e.ambiguous()
 	}
 	t.rows, t.arcs = n, arcs
 	return checkGraphShape(n, n, len(arcs.values))
