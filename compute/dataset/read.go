@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"knnrank/compute/dataset/npy"
+	"knnrank/compute/words"
 )
 
 // Options override what Read would decide for itself.
@@ -44,14 +44,7 @@ type readError struct {
 }
 
 // Error keeps to one line of plain text, whatever a library quotes from the file.
-func (e *readError) Error() string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, e.name+": "+e.cause.Error())
-}
+func (e *readError) Error() string { return words.Printable(e.name + ": " + e.cause.Error()) }
 
 func (e *readError) Unwrap() error { return e.cause }
 
