@@ -58,7 +58,7 @@ func TestDescentOnVeryFewPoints(t *testing.T) {
 
 func TestRoundsOfDescentMendARandomGraph(t *testing.T) {
 	s := mustSpace(t, generate(2000, 5, gaussian), Euclidean)
-	j, err := s.newJob(t.Context(), 16, 0)
+	j, err := s.newJob(t.Context(), 16, 0, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +107,7 @@ func TestApproximateGraphDependsOnTheSeedAndWidthAlone(t *testing.T) {
 
 func TestApproximateSearchGivesWayOnStructurelessData(t *testing.T) {
 	s := mustSpace(t, generate(3000, 100, gaussian), Euclidean)
-	j, err := s.newJob(t.Context(), 16, 0)
+	j, err := s.newJob(t.Context(), 16, 0, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,13 +38,14 @@ func (j *job) newCells() (c *cells, err error) {
 			op = simd.ShortDot
 		}
 		c.space = j.outline()
-		if c.codes, err = c.space.encode(j.ctx, op, false, j.sample); err != nil {
+		if c.codes, err = c.space.encode(j.ctx, op, false, j.sample, &j.meter); err != nil {
 			return nil, err
 		}
 	}
 	c.centres = simd.NewTable(c.codes.op, false, count, j.dims)
 	training := draw(j.random, j.rows, rowsPerCentre*count)
 	c.members = groupBy(count, training[:count], c.ids)
+	j.meter.stage(0.2, float64(rounds*len(training)+n))
 	for range rounds {
 		j.recentre(c)
 		j.assign(c, training)
@@ -117,6 +118,7 @@ func (j *job) assign(c *cells, rows []int32) {
 				homes[lo+q] = key.Row()
 			}
 		}
+		j.meter.advance(float64(hi - lo))
 	})
 	c.members = groupBy(len(c.ids), rows, homes)
 }

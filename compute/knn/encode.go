@@ -24,7 +24,7 @@ func byteOp(fold simd.Op) simd.Op {
 
 // encode codes every row for op, with a centre and unit that suit the sample.
 // Scores start as estimates.
-func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int32) (*codes, error) {
+func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int32, progress *meter) (*codes, error) {
 	c := &codes{op: op, centre: make([]float64, s.dims), unit: 1, blur: make([]float32, s.Len())}
 	if op == simd.Canberra || op == simd.Unequal {
 		// On zeros and ones, both count what Squares does.
@@ -53,7 +53,9 @@ func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int
 	}
 	c.Table = simd.NewTable(c.op, ratio, s.Len(), s.dims)
 	zero := make([]float64, s.dims)
+	progress.stage(0.08, float64(s.Len()))
 	err := s.measure(ctx, s.Len(), s.chunk(), func(g *gauge, lo, hi int) {
+		defer progress.advance(float64(hi - lo))
 		for i := lo; i < hi; i++ {
 			row, step := s.prepared(i, g.mine), float32(1)
 			if !whole {

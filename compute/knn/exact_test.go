@@ -78,7 +78,7 @@ func TestExactSearchOnRandomShapesAndEveryTier(t *testing.T) {
 func TestTreeServesManyColumnsOfWhichFewMatter(t *testing.T) {
 	for _, metric := range []Metric{Euclidean, Manhattan, Chebyshev} {
 		s := mustSpace(t, generate(5000, 20, hostile()["one wide"]), metric)
-		j, err := s.newJob(t.Context(), 16, 0)
+		j, err := s.newJob(t.Context(), 16, 0, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,7 +91,7 @@ func TestTreeServesManyColumnsOfWhichFewMatter(t *testing.T) {
 
 func TestExactSearchSharpensItsCodesWhereDistancesAreAlike(t *testing.T) {
 	s := mustSpace(t, single(generate(500, 3000, gaussian)), Euclidean)
-	j, err := s.newJob(t.Context(), 16, 0)
+	j, err := s.newJob(t.Context(), 16, 0, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestBoundsNeverExceedTheirGaps(t *testing.T) {
 				ops = append(ops, simd.ShortDot)
 			}
 			for _, op := range ops {
-				c, err := s.encode(t.Context(), op, s.rule.ratio, rows)
+				c, err := s.encode(t.Context(), op, s.rule.ratio, rows, &meter{})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -39,8 +39,9 @@ type worker struct {
 	scores [][simd.Lanes]float32
 }
 
-func (s *Space) newJob(ctx context.Context, width int, seed uint64) (j *job, err error) {
+func (s *Space) newJob(ctx context.Context, width int, seed uint64, progress func(float64)) (j *job, err error) {
 	j = &job{Space: s, ctx: ctx, width: width, random: rand.New(rand.NewPCG(seed, 0)), workers: make([]*worker, parallel.Workers())}
+	j.meter.report = progress
 	if j.rows, j.copies, err = s.thin(ctx, width, draw(j.random, sequence(s.Len()), min(4096, s.Len()/8))); err != nil {
 		return nil, err
 	}

@@ -51,6 +51,11 @@ func (s *Space) MedianDistance(ctx context.Context, seed uint64) (float64, error
 	if !small && pairs*float64(s.dims+24) > pairsBudget {
 		return math.Sqrt(b.middle), nil
 	}
+	if small {
+		if median, found, err := s.screenedMedian(ctx, b); found || err != nil {
+			return math.Sqrt(median), err
+		}
+	}
 	median, found, err := s.medianWithin(ctx, b)
 	if err == nil && !found {
 		if median = b.middle; small {
@@ -59,6 +64,9 @@ func (s *Space) MedianDistance(ctx context.Context, seed uint64) (float64, error
 	}
 	return math.Sqrt(median), err
 }
+
+// middleRanks are the places, among all pairs in order, of the two whose mean is the median of the nonzero ones.
+func middleRanks(zeros, all int) [2]int { return [2]int{(zeros + all - 1) / 2, (zeros + all) / 2} }
 
 // bracket is an estimate of the median, and bounds that all but surely hold it.
 type bracket struct{ low, middle, high float64 }
@@ -164,7 +172,7 @@ func (s *Space) medianWithin(ctx context.Context, b bracket) (median float64, fo
 	if err != nil || sum.zero == sum.all {
 		return 1, true, err
 	}
-	for _, rank := range []int{(sum.zero + sum.all - 1) / 2, (sum.zero + sum.all) / 2} {
+	for _, rank := range middleRanks(sum.zero, sum.all) {
 		switch {
 		case rank < sum.belowLow || rank >= sum.toHigh:
 			return 0, false, nil

@@ -103,7 +103,9 @@ func (w *worker) centreScores(table *simd.Table, rows []int32, c *cells) [][simd
 func (p *prober) deepen(to plan) error {
 	const visitsPerRun = 1 << 21
 	c := p.cells
-	p.meter.stage(0.8, (to.visits+1)*float64(len(p.rows)))
+	// Its share of what is left is judged against measuring the lists at the end.
+	cost := (to.rows+float64(len(c.ids)))*p.codes.pair + to.visits*float64(p.codes.RowBytes())
+	p.meter.stage(min(0.8, cost/(cost+float64(p.lists.Width())*measureCost(p.dims))), (to.visits+1)*float64(len(p.rows)))
 	guests, hosts := make([][]int32, len(p.workers)), make([][]int32, len(p.workers))
 	var visitors groups
 	share := int(1.3*min(to.visits*float64(len(p.rows)), visitsPerRun)) / len(p.workers)

@@ -25,8 +25,10 @@ type truth struct {
 
 func (j *job) newTruth(rows []int32, k int) (truth, error) {
 	t := truth{rows, k, newRanking(len(rows) * k)}
+	j.meter.stage(0.05, float64(len(rows)))
 	return t, j.each(len(rows), max(128, j.block(len(rows))), func(w *worker, lo, hi int) {
 		w.solve(rows[lo:hi], func(q int) ranking { return t.of(lo + q) }, everyRow)
+		j.meter.advance(float64(hi - lo))
 	})
 }
 
@@ -76,7 +78,7 @@ func (s *Space) MeasureRecall(ctx context.Context, lists matrix.Sparse, seed uin
 	if k < 1 {
 		return 1, ctx.Err()
 	}
-	j, err := s.newJob(ctx, Width(k, s.Len()), seed)
+	j, err := s.newJob(ctx, Width(k, s.Len()), seed, nil)
 	if err != nil {
 		return 0, err
 	}

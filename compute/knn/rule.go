@@ -35,6 +35,9 @@ type rule struct {
 // farthest stands for Bray–Curtis's infinite distance between opposite rows.
 const farthest = 1e300
 
+// chordRounding is the most that rounding on the unit sphere lengthens a chord.
+const chordRounding = 1e-11
+
 func square(x float64) float64 { return x * x }
 
 func (m Metric) rule(cols int) rule {
@@ -80,8 +83,10 @@ func (m Metric) rule(cols int) rule {
 	case Haversine:
 		r.prepare = onSphere
 		r.squared = func(fold, _ float64) float64 { return square(2 * math.Asin(min(math.Sqrt(fold)/2, 1))) }
-		// The gap is the squared chord, which rounding on the sphere may lengthen.
-		r.gap = func(squared float64) float64 { return square(2*math.Sin(min(math.Sqrt(squared), math.Pi)/2) + 1e-11) }
+		// The gap is the squared chord.
+		r.gap = func(squared float64) float64 {
+			return square(2*math.Sin(min(math.Sqrt(squared), math.Pi)/2) + chordRounding)
+		}
 	}
 	return r
 }

@@ -76,11 +76,10 @@ func Search(ctx context.Context, s *Space, o Options) (*Result, error) {
 	if o.Method != "" && o.Method != Auto && o.Method != Exact && o.Method != Descent {
 		return nil, fmt.Errorf("unknown method %q: choose from %s, %s, %s", o.Method, Auto, Exact, Descent)
 	}
-	j, err := s.newJob(ctx, Width(o.K, s.Len()), o.Seed)
+	j, err := s.newJob(ctx, Width(o.K, s.Len()), o.Seed, o.Progress)
 	if err != nil {
 		return nil, err
 	}
-	j.meter.report = o.Progress
 	result, err := j.run(o)
 	if err == nil && o.Progress != nil {
 		o.Progress(1)

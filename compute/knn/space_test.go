@@ -141,6 +141,25 @@ func TestMedianDistanceIsExactForFewPoints(t *testing.T) {
 	}
 }
 
+func TestScreeningPairsLeavesTheMedianExact(t *testing.T) {
+	for name, value := range hostile() {
+		for metric, cols := range map[Metric]int{Euclidean: 40, SqEuclidean: 1, Cosine: 5, Haversine: 2} {
+			if s := measurable(t, generate(263, cols, value), metric); s != nil {
+				if got, err := s.MedianDistance(t.Context(), 1); err != nil || got != sortedMedian(s) {
+					t.Errorf("%s, %s: %v (%v), want %v", name, metric, got, err, sortedMedian(s))
+				}
+			}
+		}
+	}
+	onEveryTier(t, func(tier simd.Tier) {
+		s := mustSpace(t, generate(300, 2, positive), Haversine)
+		want := sortedMedian(s)
+		if got, found, err := s.screenedMedian(t.Context(), bracket{0.9 * want * want, 0, 1.1 * want * want}); err != nil || !found || math.Sqrt(got) != want {
+			t.Errorf("%v: %v (%v, %v), want the square of %v", tier, got, found, err, want)
+		}
+	})
+}
+
 func TestMedianDistanceIsCloseForMany(t *testing.T) {
 	for name, value := range map[string]shape{
 		"gaussian":          gaussian,

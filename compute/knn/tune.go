@@ -29,7 +29,7 @@ func (j *job) tune() error {
 
 func (j *job) tuneFrom(op simd.Op) (err error) {
 	j.codes = nil // so that the old codes' memory can serve the new
-	if j.codes, err = j.encode(j.ctx, op, j.rule.ratio, j.sample); err != nil {
+	if j.codes, err = j.encode(j.ctx, op, j.rule.ratio, j.sample, &j.meter); err != nil {
 		return err
 	}
 	usable := true

@@ -92,6 +92,14 @@ func (t Tier) exp(values []float64, factor float64) int {
 	return len(values) &^ 3
 }
 
+func (t Tier) within(masks []uint32, scores *[Batch][Lanes]float32, limit float32) int {
+	if t == Portable || len(masks) == 0 {
+		return 0
+	}
+	withinAVX2(&masks[0], &scores[0][0], len(masks), limit)
+	return len(masks)
+}
+
 func (l *Lists) merge(offers []Offer) int {
 	if l.tier == Portable {
 		return 0

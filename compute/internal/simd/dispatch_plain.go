@@ -15,6 +15,8 @@ func prefetchRows(*byte, int, int, *int32, int)               {}
 
 func (Tier) sumSlices(_ []float64, _, _ []int32, _, _ []float64) bool { return false }
 
+func (Tier) within([]uint32, *[Batch][Lanes]float32, float32) int { return 0 }
+
 func (Tier) occupied(masks *[Batch]uint32, loaded uint32) uint64 {
 	return occupiedPortable(masks, loaded)
 }

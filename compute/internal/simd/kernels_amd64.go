@@ -126,6 +126,9 @@ func rootAVX2(dst *float64, src *float64, vectors int)
 func occupiedAVX2(masks *[64]uint32, loaded uint32) uint64
 
 //go:noescape
+func withinAVX2(masks *uint32, scores *float32, count int, limit float32)
+
+//go:noescape
 func mergeAVX2(keys *uint64, limits *uint32, width int, offers *[2]uint64, count int)
 
 //go:noescape

@@ -1622,7 +1622,9 @@ word:
 	MOVQ         CX, R8
 	LEAQ         (CX)(BX*4), R9
 	MOVB         ratio+32(FP), R9
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y0, Y0
 	VPSLLW       $0x08, Y0, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1632,7 +1634,9 @@ word:
 	VPADDD       Y10, Y0, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y1, Y1
 	VPSLLW       $0x08, Y1, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1642,7 +1646,9 @@ word:
 	VPADDD       Y10, Y1, Y1
 	VPSRLD       $0x10, Y1, Y1
 	VCVTDQ2PS    Y1, Y1
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y2, Y2
 	VPSLLW       $0x08, Y2, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1652,7 +1658,9 @@ word:
 	VPADDD       Y10, Y2, Y2
 	VPSRLD       $0x10, Y2, Y2
 	VCVTDQ2PS    Y2, Y2
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y3, Y3
 	VPSLLW       $0x08, Y3, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1705,7 +1713,9 @@ scored0:
 	VCMPPS       $0x02, Y11, Y3, Y11
 	VMOVMSKPS    Y11, R10
 	MOVB         R10, 259(SI)
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y4, Y4
 	VPSLLW       $0x08, Y4, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1715,7 +1725,9 @@ scored0:
 	VPADDD       Y10, Y4, Y4
 	VPSRLD       $0x10, Y4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y5, Y5
 	VPSLLW       $0x08, Y5, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1725,7 +1737,9 @@ scored0:
 	VPADDD       Y10, Y5, Y5
 	VPSRLD       $0x10, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y6, Y6
 	VPSLLW       $0x08, Y6, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -1735,7 +1749,9 @@ scored0:
 	VPADDD       Y10, Y6, Y6
 	VPSRLD       $0x10, Y6, Y6
 	VCVTDQ2PS    Y6, Y6
-	VPBROADCASTB words+24(FP), Y10
+	MOVQ         words+24(FP), R10
+	VMOVQ        R10, X10
+	VPBROADCASTB X10, Y10
 	VPADDB       Y10, Y7, Y7
 	VPSLLW       $0x08, Y7, Y10
 	VPSRLW       $0x08, Y10, Y10
@@ -5261,7 +5277,9 @@ word:
 	MOVQ         CX, R9
 	LEAQ         (CX)(BX*4), R10
 	MOVB         ratio+32(FP), R11
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z0, Z0
 	VPSLLW       $0x08, Z0, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5271,7 +5289,9 @@ word:
 	VPADDD       Z24, Z0, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VCVTDQ2PS    Z0, Z0
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z1, Z1
 	VPSLLW       $0x08, Z1, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5304,7 +5324,9 @@ scored0:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z1, K1
 	KMOVW        K1, 258(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z2, Z2
 	VPSLLW       $0x08, Z2, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5314,7 +5336,9 @@ scored0:
 	VPADDD       Z24, Z2, Z2
 	VPSRLD       $0x10, Z2, Z2
 	VCVTDQ2PS    Z2, Z2
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z3, Z3
 	VPSLLW       $0x08, Z3, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5347,7 +5371,9 @@ scored1:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z3, K1
 	KMOVW        K1, 262(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z4, Z4
 	VPSLLW       $0x08, Z4, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5357,7 +5383,9 @@ scored1:
 	VPADDD       Z24, Z4, Z4
 	VPSRLD       $0x10, Z4, Z4
 	VCVTDQ2PS    Z4, Z4
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z5, Z5
 	VPSLLW       $0x08, Z5, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5390,7 +5418,9 @@ scored2:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z5, K1
 	KMOVW        K1, 266(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z6, Z6
 	VPSLLW       $0x08, Z6, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5400,7 +5430,9 @@ scored2:
 	VPADDD       Z24, Z6, Z6
 	VPSRLD       $0x10, Z6, Z6
 	VCVTDQ2PS    Z6, Z6
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R12
+	VMOVQ        R12, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z7, Z7
 	VPSLLW       $0x08, Z7, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5433,7 +5465,9 @@ scored3:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z7, K1
 	KMOVW        K1, 270(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z8, Z8
 	VPSLLW       $0x08, Z8, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5443,7 +5477,9 @@ scored3:
 	VPADDD       Z24, Z8, Z8
 	VPSRLD       $0x10, Z8, Z8
 	VCVTDQ2PS    Z8, Z8
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z9, Z9
 	VPSLLW       $0x08, Z9, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5476,7 +5512,9 @@ scored4:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z9, K1
 	KMOVW        K1, 274(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z10, Z10
 	VPSLLW       $0x08, Z10, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5486,7 +5524,9 @@ scored4:
 	VPADDD       Z24, Z10, Z10
 	VPSRLD       $0x10, Z10, Z10
 	VCVTDQ2PS    Z10, Z10
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z11, Z11
 	VPSLLW       $0x08, Z11, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5519,7 +5559,9 @@ scored5:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z11, K1
 	KMOVW        K1, 278(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z12, Z12
 	VPSLLW       $0x08, Z12, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5529,7 +5571,9 @@ scored5:
 	VPADDD       Z24, Z12, Z12
 	VPSRLD       $0x10, Z12, Z12
 	VCVTDQ2PS    Z12, Z12
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z13, Z13
 	VPSLLW       $0x08, Z13, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5562,7 +5606,9 @@ scored6:
 	VMAXPS       576(AX), Z24, Z25
 	VCMPPS       $0x02, Z25, Z13, K1
 	KMOVW        K1, 282(SI)
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z14, Z14
 	VPSLLW       $0x08, Z14, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -5572,7 +5618,9 @@ scored6:
 	VPADDD       Z24, Z14, Z14
 	VPSRLD       $0x10, Z14, Z14
 	VCVTDQ2PS    Z14, Z14
-	VPBROADCASTB words+24(FP), Z24
+	MOVQ         words+24(FP), R9
+	VMOVQ        R9, X24
+	VPBROADCASTB X24, Z24
 	VPADDB       Z24, Z15, Z15
 	VPSLLW       $0x08, Z15, Z24
 	VPSRLW       $0x08, Z24, Z24
@@ -6115,6 +6163,34 @@ TEXT ·occupiedAVX2(SB), NOSPLIT, $0-24
 	ORQ          DX, CX
 	NOTQ         CX
 	MOVQ         CX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func withinAVX2(masks *uint32, scores *float32, count int, limit float32)
+// Requires: AVX
+TEXT ·withinAVX2(SB), NOSPLIT, $0-28
+	MOVQ         masks+0(FP), AX
+	MOVQ         scores+8(FP), CX
+	VBROADCASTSS limit+24(FP), Y0
+	MOVQ         count+16(FP), DX
+
+line:
+	VCMPPS    $0x1d, (CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	MOVB      BL, (AX)
+	VCMPPS    $0x1d, 32(CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	MOVB      BL, 1(AX)
+	VCMPPS    $0x1d, 64(CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	MOVB      BL, 2(AX)
+	VCMPPS    $0x1d, 96(CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	MOVB      BL, 3(AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x00000080, CX
+	DECQ      DX
+	JNZ       line
 	VZEROUPPER
 	RET
 

@@ -220,6 +220,25 @@ func TestAHitIsWithinEitherLimit(t *testing.T) {
 	}
 }
 
+func TestWithinMarksTheScoresUpToALimit(t *testing.T) {
+	table, _, all := randomTable(Squares, false, Lanes, 5)
+	for _, tier := range Tiers() {
+		tile := tier.NewTile()
+		tile.Load(table, all)
+		tile.Stage(table, all[:21])
+		hits := tile.Score(0)
+		var got, want [Batch]uint32
+		for _, hit := range hits {
+			if hit.Score <= hits[40].Score {
+				want[hit.Staged] |= 1 << hit.Query
+			}
+		}
+		if tile.Within(&got, hits[40].Score); got != want {
+			t.Errorf("%v: %x, want %x", tier, got, want)
+		}
+	}
+}
+
 func TestArrangedRowsScoreTheSame(t *testing.T) {
 	for _, tier := range Tiers() {
 		table, _, all := randomTable(ByteDot, false, 30, 9)

@@ -186,6 +186,22 @@ func occupiedPortable(masks *[Batch]uint32, loaded uint32) (rows uint64) {
 // Scores returns what the last Score gave one staged row, hit or not.
 func (t *Tile) Scores(staged int) *[Lanes]float32 { return &t.sheet.scores[staged] }
 
+// Within sets, for each staged row, a bit for each lane to which the last Score
+// gave at most limit. The bits of lanes without a query mean nothing.
+func (t *Tile) Within(masks *[Batch]uint32, limit float32) {
+	for r := t.tier.within(masks[:t.staged], &t.sheet.scores, limit); r < t.staged; r++ {
+		var mask uint32
+		for _, score := range &t.sheet.scores[r] {
+			var bit uint32
+			if score <= limit {
+				bit = 1 << (Lanes - 1)
+			}
+			mask = mask>>1 | bit
+		}
+		masks[r] = mask
+	}
+}
+
 // aligned returns n words that start a cache line, reusing words if it can.
 func aligned(words []uint32, n int) []uint32 {
 	if cap(words) < n {

@@ -79,7 +79,7 @@ func exp() {
 
 	Label("vector")
 	VMULPD(Mem{Base: values}, factor, x)
-	VCMPPD(U8(0x1d), least, x, kept) // x ≥ least
+	VCMPPD(greaterOrEqual, least, x, kept)
 	VANDPD(kept, x, x)
 	VMULPD(constant(math.Log2E), x, shifted)
 	VADDPD(rounder, shifted, shifted)

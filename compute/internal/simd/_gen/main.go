@@ -30,6 +30,7 @@ func main() {
 	divide()
 	root()
 	occupied()
+	within()
 	merge()
 	prefetch()
 	sumSlices()

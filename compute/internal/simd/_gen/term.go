@@ -19,7 +19,7 @@ var (
 	double = precision{VADDPD, VSUBPD, VMULPD, VDIVPD, VMAXPD, VANDPD, VCMPPD, math.MaxInt64, math.Float64bits(1)}
 )
 
-const lessOrEqual, notEqual = U8(2), U8(4)
+const lessOrEqual, notEqual, greaterOrEqual = U8(2), U8(4), U8(0x1d)
 
 // term returns an emitter that folds op's term for a and b into sum. Nothing is
 // fused, so that every instruction set rounds as plain Go does.
@@ -114,8 +114,8 @@ func joinBytes(op string, sum, t, u reg.VecPhysical) {
 		}
 		VPSRLD(U8(24), sum, sum)
 	case "ByteUnequal":
-		words, _ := Param("words").Resolve()
-		VPBROADCASTB(words.Addr, t)
+		VMOVQ(argument("words"), t.AsX())
+		VPBROADCASTB(t.AsX(), t)
 		VPADDB(t, sum, sum)
 		VPSLLW(U8(8), sum, t)
 		VPSRLW(U8(8), t, t)

@@ -171,6 +171,25 @@ func occupied() {
 	finish()
 }
 
+// within emits the kernel that gives each of count lines of scores a mask of those within limit.
+func within() {
+	function("withinAVX2", "func(masks *uint32, scores *float32, count int, limit float32)")
+	masks, scores := argument("masks"), argument("scores")
+	limit, _ := Param("limit").Resolve()
+	VBROADCASTSS(limit.Addr, reg.Y0)
+	repeat("line", argument("count"), func() {
+		for v := range line / avx2.bytes {
+			bits := GP32()
+			VCMPPS(greaterOrEqual, Mem{Base: scores, Disp: v * avx2.bytes}, reg.Y0, reg.Y1)
+			VMOVMSKPS(reg.Y1, bits)
+			MOVB(bits.As8(), Mem{Base: masks, Disp: v})
+		}
+		ADDQ(U8(4), masks)
+		ADDQ(U32(line), scores)
+	})
+	finish()
+}
+
 // tileTerm returns an emitter that adds to sum the terms of row i's codes and a
 // vector of lanes. The flag is set on the first use of those codes.
 func tileTerm(r *registers, op string, codes []reg.VecPhysical) func(sum reg.VecPhysical, i int, lanes reg.VecPhysical, first bool) {
