@@ -3,7 +3,6 @@ package compute
 import (
 	"context"
 
-	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
 	"knnrank/compute/rank"
 )
@@ -38,26 +37,26 @@ func (r *Request) Compare(result *Result) (*Comparison, error) {
 // MostSteps is the length of the convergence curves.
 const MostSteps = 60
 
-// Series gives the convergence curves of a result's graph, for a glance. They
-// serve every α. On a large graph they stop early: each step is three passes over
-// its edges, and the whole would take several times as long as the scores.
-func (r *Request) Series(result *Result) (*rank.Series, error) {
+// Series gives the convergence curves of a subject, which serve every α. A
+// glance at a large graph stops early: each step is three passes over its edges,
+// and the whole would take several times as long as the scores.
+func (r *Request) Series(result *Result, subject Subject, glance bool) (*rank.Series, error) {
+	g, from, err := r.subject(result, subject)
+	if err != nil {
+		return nil, err
+	}
 	key := seriesKey{result.Settings.From, MostSteps}
-	if result.Graph.Edges > 100_000 {
+	if glance && g.Edges > 100_000 {
 		key.steps = 10
 	}
-	return r.series(result.Graph, result.From, key)
-}
-
-type seriesKey struct {
-	from  string
-	steps int
-}
-
-func (r *Request) series(g *graph.Graph, from []int32, key seriesKey) (*rank.Series, error) {
 	return step[rank.Series]{stage: StageSeries, parent: cache.Identity(g), own: key,
 		run: func(ctx context.Context, _ *cache.Progress) (*rank.Series, error) {
 			return rank.Converge(ctx, g, from, key.steps)
 		},
 	}.get(r)
+}
+
+type seriesKey struct {
+	from  string
+	steps int
 }

@@ -217,11 +217,11 @@ func (e examination) dominance() Finding {
 	if share == 0 {
 		return Finding{}
 	}
-	text := fmt.Sprintf(`"%s" makes up %s of the squared distances`, e.health.Dominant, words.Percent(share))
+	text := fmt.Sprintf(`Of %s, "%s" weighs most, with %s of the squared distances`, words.Count(e.Data.Points.Cols, "column"), e.health.Dominant, words.Percent(share))
 	if share > max(0.5, min(0.95, 3/float64(e.Data.Points.Cols))) && !e.Settings.Standardize {
-		return Finding{Topic: "Columns", Warning: true, Text: text + ", so the other columns hardly count; standardize evens them out."}
+		return Finding{Topic: "Columns", Warning: true, Text: text + ". The others hardly count; standardize evens them out."}
 	}
-	return Finding{Topic: "Columns", Text: "No column dominates: at most, " + text + "."}
+	return Finding{Topic: "Columns", Text: text + ", which leaves the rest their say."}
 }
 
 func (e examination) flatWeights() Finding {

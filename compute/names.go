@@ -33,8 +33,9 @@ func FeatureName(data *dataset.Data, column int) string {
 
 // Matches is the points that a search found, best first.
 type Matches struct {
-	Query  string
 	Points []int32
+	// LeftOut is set if the query is no whole name, but the number of a row that is no point.
+	LeftOut bool
 }
 
 // Find looks for query in the points' names, in any letter case: whole matches
@@ -42,8 +43,10 @@ type Matches struct {
 func Find(ctx context.Context, data *dataset.Data, query string) (*Matches, error) {
 	const whole, numbered, prefix, inside = 1, 2, 3, 4
 	fit, wanted := make([]uint8, data.Len()), strings.ToLower(query)
+	leftOut := false
 	if row, err := strconv.Atoi(query); err == nil && row >= 0 && row < data.InputRows {
-		if point, kept := data.Point(row); kept {
+		point, kept := data.Point(row)
+		if leftOut = !kept; kept {
 			fit[point] = numbered
 		}
 	}
@@ -70,5 +73,5 @@ func Find(ctx context.Context, data *dataset.Data, query string) (*Matches, erro
 			byFit[f] = append(byFit[f], int32(point))
 		}
 	}
-	return &Matches{query, slices.Concat(byFit[:]...)}, nil
+	return &Matches{slices.Concat(byFit[:]...), leftOut && byFit[whole] == nil}, nil
 }

@@ -1,11 +1,14 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"knnrank/compute/dataset"
+	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/knn"
@@ -34,6 +37,7 @@ type Neighbours struct {
 }
 
 // HasDistances is false for an imported graph of weights, whose Lists hold those weights.
+// In a Result they are the edges of the ranked graph, heaviest first.
 func (n *Neighbours) HasDistances() bool {
 	return n.Data.Graph == nil || n.Data.Graph.Values != dataset.Weights
 }
@@ -159,6 +163,8 @@ func (r *Request) importLists(n *Neighbours, s Settings) (err error) {
 	switch {
 	case s.Neighbours != "":
 		return usagef("%s is a graph already: --neighbours goes with the points it was made from", n.Data.Name)
+	case s.Metric != knn.Euclidean && string(s.Metric) != n.Data.Graph.Metric:
+		return usagef("%s is a graph already, so the metric does not apply", n.Data.Name)
 	case n.MaxK == 0:
 		return fmt.Errorf("%s: the graph has no edges", n.Data.Name)
 	case !n.HasDistances() && s.K > 0:
@@ -179,4 +185,26 @@ func (n *Neighbours) labels() []int32 {
 		return nil
 	}
 	return n.Data.Labels.Of
+}
+
+// Listed is the value at which one point lists another, if it does.
+func (n *Neighbours) Listed(from, to int32) (value float64, found bool) {
+	index, values := n.Lists.Row(int(from))
+	if at := slices.Index(index, to); at >= 0 {
+		return values[at], true
+	}
+	return 0, false
+}
+
+// Listers is the points that list a point, the closest tie first.
+func (n *Neighbours) Listers(point int32) []int32 {
+	listers := graph.Listers(*n.Lists, int(point))
+	away := make(map[int32]float64, len(listers))
+	for _, lister := range listers {
+		if away[lister], _ = n.Listed(lister, point); !n.HasDistances() {
+			away[lister] = -away[lister]
+		}
+	}
+	slices.SortStableFunc(listers, func(a, b int32) int { return cmp.Compare(away[a], away[b]) })
+	return listers
 }

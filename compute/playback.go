@@ -29,7 +29,6 @@ func (s Subject) String() string {
 type Playback struct {
 	Subject  Subject
 	Graph    *graph.Graph
-	Series   *rank.Series
 	Alpha    float64
 	Walk     *rank.PowerState
 	Sinkhorn *rank.SinkhornState
@@ -44,18 +43,11 @@ type Playback struct {
 // Playback stops both iterations after the given step, at most MostSteps. It goes
 // on from earlier, which may be nil, if that lies on the way.
 func (r *Request) Playback(result *Result, subject Subject, at int, earlier *Playback) (p *Playback, err error) {
-	p = &Playback{Subject: subject, Graph: result.Graph, Alpha: result.Settings.Alpha, from: result.Settings.From}
-	from, labels := result.From, result.Data.Labels
-	if subject != CurrentGraph {
-		from, p.from, labels = nil, "", nil
-		if p.Graph, err = r.randomMatrix(subject, result.Settings); err != nil {
-			return nil, err
-		}
-	}
-	if p.Series, err = r.series(p.Graph, from, seriesKey{p.from, MostSteps}); err != nil {
+	p = &Playback{Subject: subject, Alpha: result.Settings.Alpha, from: result.Settings.From}
+	var from []int32
+	if p.Graph, from, err = r.subject(result, subject); err != nil {
 		return nil, err
 	}
-
 	sameGraph := earlier != nil && earlier.Graph == p.Graph
 	if sameGraph && earlier.Alpha == p.Alpha && earlier.from == p.from && earlier.Walk.Step <= at {
 		p.Walk, p.Sinkhorn = earlier.Walk, earlier.Sinkhorn
@@ -71,10 +63,13 @@ func (r *Request) Playback(result *Result, subject Subject, at int, earlier *Pla
 		}
 	}
 
-	if sameGraph {
+	switch {
+	case sameGraph:
 		p.order = earlier.order
-	} else {
-		p.order = bandOrder(p.Graph, labels)
+	case subject == CurrentGraph:
+		p.order = bandOrder(p.Graph, result.Data.Labels)
+	default:
+		p.order = bandOrder(p.Graph, nil)
 	}
 	p.Heat = heatOf(p.Graph, p.Sinkhorn, p.order)
 	if subject != CurrentGraph {
@@ -94,6 +89,15 @@ func (p *Playback) scoreScaled(ctx context.Context) (err error) {
 	// Scaling rows and then columns breaks the symmetry that α = 1 needs.
 	p.PageRank, err = rank.PageRank(ctx, scaled, math.Min(p.Alpha, rank.MaxAlpha), nil, nil)
 	return err
+}
+
+// subject is a subject's matrix, and the points that its walk restarts at.
+func (r *Request) subject(result *Result, subject Subject) (g *graph.Graph, from []int32, err error) {
+	if subject == CurrentGraph {
+		return result.Graph, result.From, nil
+	}
+	g, err = r.randomMatrix(subject, result.Settings)
+	return g, nil, err
 }
 
 type randomKey struct {

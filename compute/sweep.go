@@ -94,19 +94,21 @@ func (s *Sweep) clone() *Sweep {
 
 func planSweep(result *Result) *Sweep {
 	now := Cell{K: result.K, Scale: cmp.Or(result.Kernel.Sigma, result.Kernel.Perplexity), Alpha: result.Settings.Alpha}
-	ks, scales := []int{now.K}, []float64{now.Scale}
+	ks, scales, rows := []int{now.K}, []float64{now.Scale}, []float64(nil)
 	if result.HasDistances() {
-		ks, scales = sweptKs(result), sweptScales(result)
+		ks, scales = including(sweptKs(result), now.K), sweptScales(result)
+	}
+	for i := 0; i < len(scales); i += 2 {
+		rows = append(rows, scales[i])
 	}
 	sweep := &Sweep{Kernel: result.KernelName(), Current: now}
 	for _, k := range ks {
 		sweep.OverK = append(sweep.OverK, Cell{K: k, Scale: now.Scale, Alpha: now.Alpha})
 	}
-	for i, scale := range scales {
+	for _, scale := range including(scales, now.Scale) {
 		sweep.OverScale = append(sweep.OverScale, Cell{K: now.K, Scale: scale, Alpha: now.Alpha})
-		if i%2 == 1 {
-			continue
-		}
+	}
+	for _, scale := range including(rows, now.Scale) {
 		for _, k := range ks {
 			sweep.Grid = append(sweep.Grid, Cell{K: k, Scale: scale, Alpha: now.Alpha})
 		}
@@ -115,6 +117,13 @@ func planSweep(result *Result) *Sweep {
 		sweep.OverAlpha = append(sweep.OverAlpha, Cell{K: now.K, Scale: now.Scale, Alpha: alpha})
 	}
 	return sweep
+}
+
+// including puts a value in the place of the rung that is nearest to it by ratio.
+func including[T int | float64](ladder []T, value T) []T {
+	away := func(rung T) float64 { return math.Abs(math.Log(float64(rung) / float64(value))) }
+	ladder[slices.Index(ladder, slices.MinFunc(ladder, func(a, b T) int { return cmp.Compare(away(a), away(b)) }))] = value
+	return ladder
 }
 
 // sweptKs stops at 64, or at 32 where each wider search takes seconds, unless k is higher already.
@@ -178,15 +187,7 @@ func (o *Outcome) measure(result *Result) {
 	}
 }
 
-// NearestCell is the cell of the grid that is closest to the current settings, by ratio.
-func (s *Sweep) NearestCell() (nearest int) {
-	away := func(c Cell) float64 {
-		return math.Abs(math.Log(float64(c.K)/float64(s.Current.K))) + math.Abs(math.Log(c.Scale/s.Current.Scale))
-	}
-	for at, cell := range s.Grid {
-		if away(cell) < away(s.Grid[nearest]) {
-			nearest = at
-		}
-	}
-	return nearest
+// CurrentCell is the place in the grid of the settings that the sweep is centred on.
+func (s *Sweep) CurrentCell() int {
+	return slices.IndexFunc(s.Grid, func(c Cell) bool { return c.K == s.Current.K && c.Scale == s.Current.Scale })
 }

@@ -134,7 +134,7 @@ func (r *Request) trialSource(s Settings, trials *Trials) (draw func() *dataset.
 	// Four fifths keeps most of the structure; past 2,000 points trials would stop being quick.
 	trials.Subsampled, trials.Points = true, cmp.Or(s.Points, max(2, min(data.Len()*4/5, 2000)))
 	if trials.Points >= data.Len() {
-		return nil, usagef("a subsample of %d points needs more than the %d in %s", trials.Points, data.Len(), data.Name)
+		return nil, usagef("%s has only %s, too few for subsamples of %d", data.Name, words.Count(data.Len(), "point"), trials.Points)
 	}
 	if s.K >= trials.Points {
 		return nil, usagef("k is %d, but each trial has only %d points: lower k or raise --points", s.K, trials.Points)

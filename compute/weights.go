@@ -1,13 +1,17 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
 	"knnrank/compute/internal/memory"
+	"knnrank/compute/internal/parallel"
+	"knnrank/compute/matrix"
 	"knnrank/compute/rank"
 )
 
@@ -24,7 +28,9 @@ type Weights struct {
 	Unbalanced *graph.Graph
 	Balanced   *rank.Balanced
 
-	pattern *graph.Pattern // held so that the next σ finds it
+	// These are held so that the next request finds them in the cache.
+	pattern *graph.Pattern
+	linked  *matrix.Sparse
 }
 
 type balanceKey struct{}
@@ -33,17 +39,17 @@ type balanceKey struct{}
 const bytesPerArc = 64
 
 func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
-	w = &Weights{Neighbours: n, Symmetry: s.Symmetry()}
+	w = &Weights{Neighbours: n, Symmetry: s.Symmetry(), linked: n.Lists}
 	if err := r.chooseKernel(w, s); err != nil {
 		return nil, err
 	}
 	w.pattern, err = step[graph.Pattern]{stage: StageWeights, parent: cache.Identity(n.Lists), own: w.Symmetry,
 		run: func(ctx context.Context, _ *cache.Progress) (*graph.Pattern, error) {
-			arcs := len(n.Lists.Index)
+			arcs := len(w.linked.Index)
 			if err := memory.Check(fmt.Sprintf("a graph of %d arcs", arcs), bytesPerArc*int64(arcs)); err != nil {
 				return nil, err
 			}
-			return graph.Link(ctx, *n.Lists, w.Symmetry)
+			return graph.Link(ctx, *w.linked, w.Symmetry)
 		}}.get(r)
 	if err != nil {
 		return nil, err
@@ -55,6 +61,9 @@ func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
 	}.get(r)
 	if errors.Is(err, graph.ErrNoEdges) && w.Kernel.Sigma > 0 {
 		return nil, usagef("sigma %.3g is too small: no edge is left (automatic sigma is %.4g)", w.Kernel.Sigma, w.AutoSigma)
+	}
+	if err == nil && !n.HasDistances() {
+		n.Lists, err = r.heaviestFirst(w.Unbalanced)
 	}
 	if w.Graph = w.Unbalanced; err != nil || !s.Balance {
 		return w, err
@@ -86,6 +95,35 @@ func (r *Request) chooseKernel(w *Weights, s Settings) (err error) {
 		}
 	}
 	return err
+}
+
+type heaviestKey struct{}
+
+// heaviestFirst makes neighbour lists of a graph's edges. Which way round an
+// undirected edge happened to be written then makes no difference to them.
+func (r *Request) heaviestFirst(g *graph.Graph) (*matrix.Sparse, error) {
+	return step[matrix.Sparse]{stage: StageWeights, parent: cache.Identity(g), own: heaviestKey{},
+		run: func(ctx context.Context, _ *cache.Progress) (*matrix.Sparse, error) {
+			type edge struct {
+				to     int32
+				weight float64
+			}
+			lists := g.Matrix()
+			return &lists, parallel.For(ctx, lists.Len(), 1024, func(_, lo, hi int) {
+				var edges []edge
+				for point := lo; point < hi; point++ {
+					index, weights := lists.Row(point)
+					edges = edges[:0]
+					for i, to := range index {
+						edges = append(edges, edge{to, weights[i]})
+					}
+					slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(b.weight, a.weight) })
+					for i, e := range edges {
+						index[i], weights[i] = e.to, e.weight
+					}
+				}
+			})
+		}}.get(r)
 }
 
 func (r *Request) balance(g *graph.Graph) (*rank.Balanced, error) {

@@ -74,7 +74,7 @@ func (m *Model) rankFromSelected() {
 		m.rankFrom([]int32{m.scene.Selected})
 		m.showScreen(views.Explore)
 		m.scene.Subset = nil
-		m.say("PageRank now restarts at " + compute.PointName(m.data, m.scene.Selected) + ". ▲ marks what the graph ranks above plain distance; P undoes this.")
+		m.say("▲ marks what the graph ranks above plain distance. P ranks from all again.")
 	}
 }
 

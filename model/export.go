@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -86,26 +87,35 @@ func (m *Model) topOfTable() func(*compute.Result) []int32 {
 
 // The contents run the pipeline themselves, so they are never of a stale result.
 
-func scores(s compute.Settings, choose func(*compute.Result) []int32) content {
-	return func(r *compute.Request, _ string) (func(io.Writer) error, error) {
+func table(s compute.Settings, tabulate func(*compute.Request, *compute.Result) (export.Table, error)) content {
+	return func(r *compute.Request, path string) (func(io.Writer) error, error) {
+		if path != "" && !strings.EqualFold(filepath.Ext(path), ".csv") {
+			return nil, fmt.Errorf("%s: a table is written as CSV, so its name must end in .csv", path)
+		}
 		result, err := r.Run(s)
 		if err != nil {
 			return nil, err
 		}
+		rows, err := tabulate(r, result)
+		return func(w io.Writer) error { return export.CSV(w, rows) }, err
+	}
+}
+
+func scores(s compute.Settings, choose func(*compute.Result) []int32) content {
+	return table(s, func(r *compute.Request, result *compute.Result) (export.Table, error) {
 		var points []int32
 		if choose != nil {
 			points = choose(result)
 		}
 		health, err := r.Health(result)
-		return func(w io.Writer) error { return export.CSV(w, report.Scores(result, health, nil, points)) }, err
-	}
+		return report.Scores(result, health, nil, points), err
+	})
 }
 
 func neighbourLists(s compute.Settings) content {
-	return func(r *compute.Request, _ string) (func(io.Writer) error, error) {
-		result, err := r.Run(s)
-		return func(w io.Writer) error { return export.CSV(w, report.NeighbourLists(result)) }, err
-	}
+	return table(s, func(_ *compute.Request, result *compute.Result) (export.Table, error) {
+		return report.NeighbourLists(result), nil
+	})
 }
 
 func graphFile(s compute.Settings, distances bool) content {

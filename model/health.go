@@ -27,7 +27,22 @@ func (m *Model) openFinding() {
 		title, members = title+": "+compute.PointName(m.data, finding.Points[item]), finding.Groups[item]
 	}
 	m.showSubset(title, members)
+	basis := graphOnly(m.scene.Settings)
+	m.scene.Subset.Basis = &basis
 	m.selectPoint(finding.Points[item])
+}
+
+// graphOnly clears the settings that no finding depends on.
+func graphOnly(s compute.Settings) compute.Settings {
+	s.Alpha, s.From, s.Layout, s.Balance = 0, "", "", false
+	return s
+}
+
+// dropOutdatedSubset shows all points again once a finding may no longer hold.
+func (m *Model) dropOutdatedSubset() {
+	if s := m.scene.Subset; s != nil && s.Basis != nil && *s.Basis != graphOnly(m.scene.Settings) {
+		m.scene.Subset = nil
+	}
 }
 
 func (m *Model) showSubset(title string, points []int32) {

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"knnrank/compute"
 	"knnrank/compute/dataset"
@@ -47,6 +48,9 @@ func (m *Model) adopt(data *dataset.Data) {
 	was, now := m.loaded, m.scene.Settings
 	sameRows := m.data != nil && m.data.Len() == data.Len() && was.File == now.File && was.Opening == now.Opening &&
 		was.Dataset == now.Dataset && was.Seed == now.Seed && was.Columns == now.Columns
+	if was.Labels != now.Labels {
+		m.scene.Subset = nil
+	}
 	if !sameRows && m.data != nil {
 		m.scene.forgetPoints()
 		m.trail = nil
@@ -101,7 +105,9 @@ func (m *Model) kRange() (k, most int) {
 // change applies new settings, unless a guest may not have them. It reports whether it did.
 func (m *Model) change(edit func(*compute.Settings)) bool {
 	s := m.scene.Settings
-	edit(&s)
+	if edit(&s); s.Metric != m.scene.Settings.Metric || s.Standardize != m.scene.Settings.Standardize {
+		s.Sigma = 0 // it was a distance in the old units
+	}
 	if m.config.Guest != nil && s != m.scene.Settings {
 		if err := m.config.Guest.Allow(m.scene.Settings, s, m.data); err != nil {
 			m.complain(err)
@@ -110,6 +116,25 @@ func (m *Model) change(edit func(*compute.Settings)) bool {
 	}
 	m.scene.Settings = s
 	return true
+}
+
+// noteSoundSettings remembers the last few settings that gave no error, for Esc to return to.
+func (m *Model) noteSoundSettings() {
+	const kept = 16
+	if s := m.scene.Settings; m.jobs.result.ready() && m.jobs.result.finished.settings == s && m.jobFailure() == nil {
+		m.sound = slices.DeleteFunc(m.sound[max(len(m.sound)-kept, 0):], func(earlier compute.Settings) bool { return earlier == s })
+		m.sound = append(m.sound, s)
+	}
+}
+
+// undoFailure goes back to the last other settings that were sound on this data, and reports whether there were any.
+func (m *Model) undoFailure() bool {
+	now := m.scene.Settings
+	m.sound = slices.DeleteFunc(m.sound, func(s compute.Settings) bool { return s == now || s.File != now.File || s.Dataset != now.Dataset })
+	if len(m.sound) > 0 {
+		m.scene.Settings = m.sound[len(m.sound)-1]
+	}
+	return len(m.sound) > 0
 }
 
 // whenLoaded runs an action as soon as the data is there and ready says so.

@@ -115,6 +115,8 @@ func (m *Model) dispatch(msg tea.KeyMsg) {
 	case b != nil:
 		m.class.following = m.class.following && b.personal
 		b.do(m, place)
+	case m.config.Guest != nil && slices.ContainsFunc(m.keys, func(b binding) bool { return b.local && b.keys[0] == msg.String() }):
+		m.say("That key is for the host alone. y copies to your clipboard.")
 	}
 }
 

@@ -150,7 +150,7 @@ func generalKeys() []binding {
 		bind("L", "L", "start the lesson", "lesson", press((*Model).startLesson)),
 		bind("t", "t", "next theme", "", press((*Model).nextTheme)).keepsFollowing(),
 		bind("T", "T", "braille, blocks, narrow or ASCII", "", press((*Model).nextGlyphs)).keepsFollowing(),
-		bind("esc", "esc", "go back", "", press((*Model).goBack)),
+		bind("esc", "esc", "go back", "", press((*Model).goBack)).keepsFollowing(),
 		bind("ctrl+z", "ctrl+z", "suspend", "", issue(tea.Suspend)).onlyLocal(),
 		bind("ctrl+l", "ctrl+l", "redraw", "", issue(tea.ClearScreen)).keepsFollowing(),
 		bind("?", "?", "these keys", "help", press((*Model).showHelp)).keepsFollowing(),

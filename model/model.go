@@ -70,9 +70,10 @@ type Model struct {
 	theme         *themes.Theme
 
 	data     *dataset.Data
-	loaded   compute.Settings // the settings that data was last wanted with
-	failure  error            // why the explorer had to quit
-	scored   bool             // some result has been shown
+	loaded   compute.Settings   // the settings that data was last wanted with
+	sound    []compute.Settings // recent ones that gave no error, the latest last
+	failure  error              // why the explorer had to quit
+	scored   bool               // some result has been shown
 	openings int
 
 	dialog *dialog

@@ -23,14 +23,13 @@ func (m *Model) showScreen(screen views.Screen) {
 // goBack undoes the most recent kind of narrowing.
 func (m *Model) goBack() {
 	s := &m.scene
-	switch last := m.jobs.result.value; {
+	switch {
 	case m.jobs.output.busy():
 		m.jobs.output.forget()
 		m.say("Stopped; nothing was written.")
 	case m.data != nil && s.Settings.ForInput() != m.loaded.ForInput():
 		s.Settings, m.later = m.loaded, nil
-	case last != nil && m.jobs.result.failure() != nil:
-		s.Settings = last.Settings
+	case m.jobFailure() != nil && m.undoFailure():
 	case s.Pointing:
 		s.Pointing = false
 	case s.Inspecting, s.Focus == views.ItemsList:

@@ -166,3 +166,15 @@ func TestAStudentFollowsStraysAndRejoins(t *testing.T) {
 	student.press("").shows("moons").press("F").shows("The kernel", "following")
 	teacher.press("J").shows("passcode abc")
 }
+
+func TestAnUndirectedEdgeListsDirectionsAreNoFinding(t *testing.T) {
+	inFolder(t, map[string]string{"edges.csv": "source,target,weight\na,b,1\nc,a,3\nd,a,2\n"})
+	e := open(t, testConfig(file("edges.csv"))).press("6").shows("100% of neighbours").press("/a<enter>")
+	var names string
+	for _, point := range e.props().Inspected(views.NeighboursList) {
+		names += compute.PointName(e.data, point)
+	}
+	if names != "cdb" {
+		t.Errorf("a's neighbours are %q, heaviest first", names)
+	}
+}

@@ -58,6 +58,8 @@ func (m *Model) openSearch() {
 		// Enter can come before the suggestions do, and the keys after it rely on its effect.
 		switch matches, err := compute.Find(m.work.ctx, m.data, query); {
 		case err != nil || query == "":
+		case matches.LeftOut:
+			m.complain(errors.New("row " + query + " was left out for a missing value"))
 		case len(matches.Points) > 0:
 			goTo(matches.Points[0])
 		case m.data.HasNames():

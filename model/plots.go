@@ -97,6 +97,9 @@ func (key plotKey) scatter(labels []int32) (plot.Scatter, views.Colouring) {
 	if s.Values = ranking.Scores; !ranking.Flat {
 		s.Rank = ranking.Position
 	}
+	if key.subset != nil || key.finding != nil && key.finding.Points != nil {
+		s.Scale = scaleOf(ranking) // some points are coloured as they stand among all
+	}
 	return s, colouring
 }
 
@@ -110,8 +113,7 @@ func mapPlot(key plotKey, labels []int32) *views.Plotted {
 	}
 	if key.walk != nil {
 		// The colours hold still at those of the answer, so that one sees the walk approach it.
-		scale := plot.ColourRange(sampleOf(key.result.PageRank))
-		s.Values, s.Labels, s.Scale, colouring = key.walk.Scores, nil, &scale, views.ByPageRank
+		s.Values, s.Labels, s.Scale, colouring = key.walk.Scores, nil, scaleOf(key.result.PageRank), views.ByPageRank
 	}
 	if f := key.finding; f != nil && f.Points != nil {
 		members := f.Members()
@@ -123,12 +125,14 @@ func mapPlot(key plotKey, labels []int32) *views.Plotted {
 	return &views.Plotted{Raster: s.Rasterise(), Extent: extent, Kind: key.placed.Kind, Explained: key.placed.Explained, Colouring: colouring}
 }
 
-// sampleOf is scores at even steps down a ranking, from the top.
-func sampleOf(ranking *rank.Ranking) (scores []float64) {
+// scaleOf is the colour range of all of a ranking's scores, going by even steps down it.
+func scaleOf(ranking *rank.Ranking) *plot.Axis {
+	var scores []float64
 	for place := 0; place < len(ranking.Order); place += 1 + len(ranking.Order)/1024 {
 		scores = append(scores, ranking.Scores[ranking.Order[place]])
 	}
-	return scores
+	scale := plot.ColourRange(scores)
+	return &scale
 }
 
 func versusPlot(key plotKey, labels []int32) *views.Plotted {

@@ -70,7 +70,7 @@ func (m *Model) currentNotice() views.Notice {
 	case m.scene.LessonStep > 0:
 		return views.Notice{}
 	}
-	notice := views.Notice{Text: strings.Join(m.notes(), " "), Ink: themes.Faint}
+	notice := views.Notice{Text: strings.Join(m.notes(), " "), Ink: themes.Faint, Key: "i"}
 	if r := m.jobs.result.value; r != nil && r.CopiesNote() != "" {
 		notice.Ink = themes.Muted
 	}

@@ -42,8 +42,10 @@ type (
 		subset   *views.Subset
 	}
 	seriesKey struct {
-		graph *graph.Graph
-		from  string
+		graph   *graph.Graph
+		from    string
+		subject compute.Subject
+		glance  bool
 	}
 	playbackKey struct {
 		result  *compute.Result
@@ -90,6 +92,7 @@ func (m *Model) schedule() {
 	if m.scheduleInput() {
 		m.follow()
 		m.fitSettings()
+		m.dropOutdatedSubset()
 		m.scheduleSigma()
 		m.runLater()
 		m.scheduleResult()
@@ -102,6 +105,7 @@ func (m *Model) schedule() {
 		m.dialog.schedule()
 	}
 	m.deliver()
+	m.noteSoundSettings()
 	if m.Busy() || m.scene.Playing {
 		m.work.keepTicking()
 	}
@@ -198,10 +202,19 @@ func (m *Model) scheduleStudies(on views.Arrangement) {
 	j, scene, earlier := &m.jobs, m.scene, m.jobs.playback.value
 	settings := func(result *compute.Result) compute.Settings { return result.Settings }
 
-	study(m, &j.series, shows(on, views.ConvergencePanel),
-		func(result *compute.Result) seriesKey { return seriesKey{result.Graph, result.Settings.From} },
-		func(r *compute.Request, result *compute.Result, _ seriesKey) (*rank.Series, error) {
-			return r.Series(result)
+	curves := seriesKey{glance: shows(on, views.ConvergencePanel)}
+	if !curves.glance {
+		curves.subject = scene.Subject
+	}
+	if j.series.wanted.subject != curves.subject {
+		j.series.forget()
+	}
+	study(m, &j.series, shows(on, views.ConvergencePanel, views.ResidualsPanel),
+		func(result *compute.Result) seriesKey {
+			return seriesKey{result.Graph, result.Settings.From, curves.subject, curves.glance}
+		},
+		func(r *compute.Request, result *compute.Result, key seriesKey) (*rank.Series, error) {
+			return r.Series(result, key.subject, key.glance)
 		})
 	study(m, &j.comparison, shows(on, views.VersusPanel, views.BoundsPanel, views.OverlapPanel),
 		func(result *compute.Result) *rank.Ranking { return result.PageRank },
@@ -224,7 +237,7 @@ func (m *Model) scheduleStudies(on views.Arrangement) {
 	study(m, &j.listers, shows(on, views.ListersList),
 		func(result *compute.Result) listersKey { return listersKey{result, scene.Selected} },
 		func(_ *compute.Request, result *compute.Result, key listersKey) (*views.Listers, error) {
-			return &views.Listers{Point: key.point, Points: graph.Listers(*result.Lists, int(key.point))}, nil
+			return &views.Listers{Point: key.point, Points: result.Listers(key.point)}, nil
 		})
 
 	// Trials need only the data, so they do not wait for a search.

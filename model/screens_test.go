@@ -171,3 +171,23 @@ func TestTheLessonsClaimsHold(t *testing.T) {
 		t.Errorf("r goes from %g to %g on symmetrising", directed, symmetric)
 	}
 }
+
+func TestEscUndoesAnErrorOfAnyPanel(t *testing.T) {
+	e := open(t, testConfig(func(s *compute.Settings) { s.Dataset = "iris" }))
+	e.press(":layout a,b<enter>").shows("no column").press("<esc>").lacks("no column").shows("graph layout")
+	e.press(":points 500<enter>5").shows("too few").press("<esc>").shows("100 subsamples")
+}
+
+func TestAFilterDoesNotOutliveWhatItDescribes(t *testing.T) {
+	e := open(t, testConfig(func(s *compute.Settings) { s.K = 3 }))
+	e.press("6<enter>A").shows("Components · colour").press("K").lacks("Components · colour")
+	e.press(":dataset iris<enter>lsetosa<enter>K").shows("Label setosa").press(":labels petal_width<enter>").lacks("Label setosa")
+}
+
+func TestTheSweepsGridHoldsTheCurrentSettings(t *testing.T) {
+	open(t, testConfig(nil)).press("KKs4").shows("k 10 σ 1.11: r 0.995")
+}
+
+func TestSigmaGoesBackToAutomaticInNewUnits(t *testing.T) {
+	open(t, testConfig(nil)).press("sz").shows("auto").press("s:metric manhattan<enter>").shows("auto")
+}

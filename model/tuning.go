@@ -158,6 +158,10 @@ func (m *Model) nextSymmetry() {
 }
 
 func (m *Model) nextKernel() {
+	if !m.hasDistances() {
+		m.say("This graph came with its weights, so no kernel applies.")
+		return
+	}
 	next := compute.Perplexity
 	if m.scene.Settings.Kernel == next {
 		next = compute.Gaussian

@@ -54,7 +54,7 @@ func (g Glyphs) Rune(r rune) rune {
 		plain rune
 	}{
 		{"─–−╸╌", '-'}, {"│┊▏", '|'}, {"╭╮╰╯┤├┬┴┼└", '+'}, {"━", '='}, {"·┈░▁▂", '.'}, {"▃▄▒▎▍▌", ':'}, {"▅▆▓▋▊▉▀■", '*'}, {"▇█", '#'},
-		{"•○", 'o'}, {"●", 'O'}, {"◉◆", '@'}, {"▲↑", '^'}, {"▼↓", 'v'}, {"▸▶›→", '>'}, {"←‹", '<'}, {"×", 'x'}, {"✓", '+'}, {"↔", '='}, {"…", '~'},
+		{"•○", 'o'}, {"●", 'O'}, {"◉◆", '@'}, {"▲", '^'}, {"▼", 'v'}, {"▸▶", '>'}, {"×", 'x'}, {"✓", '+'}, {"↔", '='}, {"…", '~'},
 	} {
 		if strings.ContainsRune(likeness.rich, r) {
 			return likeness.plain
@@ -70,6 +70,9 @@ func (g Glyphs) Spell(text string) string {
 	}
 	if g == ASCII {
 		text = norm.NFD.String(text) // so that é becomes e
+	}
+	if strings.ContainsAny(text, "←→↑↓") {
+		text = strings.NewReplacer("←→↑↓", "arrows", "←→", "left/right", "↑↓", "up/down", "←", "left", "→", "right", "↓", "down").Replace(text)
 	}
 	var out strings.Builder
 	for _, r := range text {

@@ -13,8 +13,11 @@ import (
 
 // agreement shows the overlap of the two rankings above the range of the weights.
 func (d painter) agreement(a canvas.Area) {
-	b := newBox(a, span("Overlap", strong), false)
-	r := d.Result
+	r, title := d.Result, "Overlap"
+	if r != nil && r.Nearest != nil {
+		title = "Against degree" // which the tables above no longer show
+	}
+	b := newBox(a, span(title, strong), false)
 	if r == nil {
 		d.waiting(b)
 		return

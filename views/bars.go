@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"knnrank/compute"
+	"knnrank/compute/dataset"
 	"knnrank/compute/words"
 	"knnrank/themes"
 	"knnrank/views/canvas"
@@ -35,7 +36,9 @@ func (d painter) modifiers() string {
 	s := d.Settings
 	parts := []string{"", string(s.Metric)}
 	if d.Data != nil && d.Data.Graph != nil {
-		parts[1] = strings.TrimSpace(d.Data.Graph.Metric + " " + string(d.Data.Graph.Values))
+		if parts[1] = strings.TrimSpace(d.Data.Graph.Metric + " distances"); d.Data.Graph.Values == dataset.Weights {
+			parts[1] = "weights"
+		}
 	}
 	switch symmetry := string(s.Symmetry()); symmetry {
 	case "none":
@@ -145,6 +148,9 @@ func (d painter) footer(screen canvas.Area) {
 		line = line.Sub(0, 0, d.progress(line)-2, 1)
 	}
 	if notice := span(d.Notice.Text, canvas.In(d.Notice.Ink)); d.Notice.Ink != themes.Error {
+		if more := " " + d.Notice.Key + " more"; d.Notice.Key != "" && line.MeasureSpans(notice) > line.W {
+			line = line.Sub(0, 0, line.WriteRight(line.W, 0, more, canvas.In(themes.Accent)), 1)
+		}
 		line.WriteSpans(0, 0, notice)
 	} else {
 		lines := screen.Wrap(slices.Concat(span("! ", canvas.Bold(themes.Error)), notice), line.W)

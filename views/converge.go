@@ -25,7 +25,7 @@ func (d painter) convergence(a canvas.Area) {
 	}
 	chart := residualChart(b.Area, d.Series, d.Result.Settings.Alpha)
 	chart.WriteRight(chart.W, 0, "not a race", faint)
-	b.caption(key(span("PageRank", canvas.In(themes.PageRank)), "╌", "Sinkhorn", themes.Sinkhorn))
+	b.caption(span("━PageRank", canvas.In(themes.PageRank)).Add(" ╌Sinkhorn", canvas.In(themes.Sinkhorn)))
 }
 
 // residualCurves is the convergence chart, and its values as drawn.
@@ -59,12 +59,12 @@ func (d painter) residuals(a canvas.Area) {
 	p := d.Playback
 	title := span("Residuals", strong).Add(" on "+d.Subject.String(), muted)
 	b := newBox(a, title, false)
-	if p == nil {
+	if p == nil || d.Series == nil {
 		d.waiting(b)
 		return
 	}
 	b.note("not a race: they measure different things")
-	chart := residualChart(b.Area, p.Series, p.Alpha)
+	chart := residualChart(b.Area, d.Series, p.Alpha)
 	steps, power, sinkhorn := chart.steps, chart.power, chart.sinkhorn
 	guide := make([]float64, len(steps))
 	for i := range guide {
@@ -73,7 +73,7 @@ func (d painter) residuals(a canvas.Area) {
 	chart.Guide(steps, guide)
 	step := p.Walk.Step
 	chart.Rule(float64(step), themes.Accent)
-	if step > 0 {
+	if step > 0 && step <= len(steps) {
 		chart.Mark(float64(step), sinkhorn[step-1], '◆', themes.Sinkhorn)
 		chart.Mark(float64(step), power[step-1], '●', themes.PageRank)
 	}
@@ -121,7 +121,7 @@ func (d painter) nodes(a canvas.Area) {
 	n := p.Graph.Len()
 	stride := clamp((page.H-1)/n, 1, 3)
 	degreeEnd := page.W - 10
-	page.Write(3, 0, "walk", faint)
+	page.Sub(0, 0, degreeEnd-7, 1).Write(3, 0, "walk, unscaled", faint)
 	page.WriteRight(degreeEnd, 0, "degree", canvas.In(themes.Degree))
 	page.WriteRight(page.W, 0, "PageRank", canvas.In(themes.PageRank))
 	for node := range n {
@@ -133,8 +133,8 @@ func (d painter) nodes(a canvas.Area) {
 		page.WriteRight(page.W, y, fmt.Sprintf("%.4f", p.PageRank[node]), text)
 	}
 	if rank.NewRanking(p.Degree).Flat && rank.NewRanking(p.PageRank).Flat {
-		b.caption(span("all tied", canvas.Bold(themes.Warning)).Add(": every sum is 1", muted))
+		b.caption(span("scaled, the scores are ", muted).Add("all tied", canvas.Bold(themes.Warning)))
 	} else {
-		b.caption(span("scores of the scaled matrix", faint))
+		b.caption(span("scores as scaled so far", faint))
 	}
 }

@@ -145,11 +145,13 @@ func padded(caption canvas.Spans, a canvas.Area, room int) canvas.Spans {
 	return slices.Concat(span(" ", text), caption, span(" ", text))
 }
 
-// note writes at the right of the top border, if there is room.
-func (b box) note(note string) {
-	if width := b.Measure(note) + 2; note != "" && b.titleEnd+width+1 < b.outer.W {
+// note writes at the right of the top border, and reports whether there was room.
+func (b box) note(note string) bool {
+	fits := b.titleEnd+b.Measure(note)+3 < b.outer.W
+	if fits && note != "" {
 		b.outer.WriteRight(b.outer.W-1, 0, " "+note+" ", faint)
 	}
+	return fits
 }
 
 // caption writes on the bottom border.

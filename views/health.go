@@ -50,7 +50,7 @@ func (d painter) findings(a canvas.Area) {
 	for i := first; i < len(all); i++ {
 		block := b.Sub(0, y, b.W, len(blocks[i]))
 		if y += len(blocks[i]) + gap; block.H < len(blocks[i]) {
-			b.caption(span("↓ more", muted))
+			b.caption(span("more below", muted))
 		}
 		d.zone(block, LineZone, FindingsList, i)
 		if i == current {
@@ -76,7 +76,7 @@ func (d painter) items(a canvas.Area) {
 	}
 	b, cursor := newBox(a, span(f.Topic, strong), d.Focus == ItemsList), -1
 	if len(f.Points) == 0 {
-		b.message(span("no points to show", faint))
+		b.message(span("This finding singles out no points.", faint), span("↑↓ goes to the others.", faint))
 		return
 	}
 	if d.Focus == ItemsList {
@@ -85,7 +85,7 @@ func (d painter) items(a canvas.Area) {
 	var fields []field
 	switch {
 	case f.Groups != nil:
-		fields = []field{{heading: "group of", text: func(i int) string { return "×" + words.Int(len(f.Groups[i])) }}}
+		fields = []field{{heading: "group size", text: func(i int) string { return words.Int(len(f.Groups[i])) }}}
 	case f.Value != nil:
 		fields = []field{{heading: f.Measure, text: func(i int) string { return words.Short(f.Value(f.Points[i]), 3) }}}
 	}
@@ -99,7 +99,7 @@ func (d painter) hubness(a canvas.Area) {
 		d.waiting(b)
 		return
 	}
-	k := d.Result.K
+	k := max((len(d.Result.Lists.Index)+d.Data.Len()/2)/d.Data.Len(), 1) // an imported graph has only a mean
 	counts := slices.Clone(d.Health.Histogram)
 	if last := 4 * k; len(counts) > last+1 {
 		for _, count := range counts[last+1:] {

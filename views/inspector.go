@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"knnrank/compute/rank"
 	"knnrank/compute/words"
@@ -65,6 +67,9 @@ func (d painter) point(a canvas.Area) {
 	}
 	for _, field := range d.Data.Fields(int(point), page.H*page.W/8) {
 		value := []rune(field.Value)
+		if x, err := strconv.ParseFloat(field.Value, 64); err == nil && len(value) > 9 && strings.Contains(field.Value, ".") && math.Abs(x) < 1e3 {
+			value = []rune(words.Short(x, 7))
+		}
 		fact(field.Name+":", string(value[:min(len(value), 400)]))
 	}
 	y := 2
@@ -96,16 +101,9 @@ func (d painter) arcs(a canvas.Area, panel Panel, title canvas.Spans, arc func(o
 	if len(points) == 0 {
 		return
 	}
-	listed := func(from, to int32) (value float64, found bool) {
-		index, values := r.Lists.Row(int(from))
-		if at := slices.Index(index, to); at >= 0 {
-			return values[at], true
-		}
-		return 0, false
-	}
 	fields := []field{{text: func(i int) string {
 		from, to := arc(points[i])
-		if _, returned := listed(to, from); returned {
+		if _, returned := r.Listed(to, from); returned {
 			return "↔"
 		}
 		return ""
@@ -118,7 +116,7 @@ func (d painter) arcs(a canvas.Area, panel Panel, title canvas.Spans, arc func(o
 	}
 	if r.HasDistances() {
 		distance := func(i int) float64 {
-			squared, _ := listed(arc(points[i]))
+			squared, _ := r.Listed(arc(points[i]))
 			return math.Sqrt(squared)
 		}
 		_, own := r.Lists.Row(int(d.Selected))

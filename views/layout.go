@@ -47,9 +47,11 @@ const (
 
 // The smallest screen that is drawn.
 const (
-	MinWidth  = 60
-	MinHeight = 18
+	MinWidth  = 70
+	MinHeight = 20
 )
+
+const narrowestTables = 44
 
 const headerRows, footerRows, boundsRows = 2, 2, 6
 
@@ -74,15 +76,15 @@ func (p *Props) Arrange() Arrangement {
 func clamp(value, least, most int) int { return min(max(value, least), most) }
 
 func (p *Props) arrangeExplore(body canvas.Rect) Arrangement {
-	at, least := Arrangement{}, 44
+	at, least := Arrangement{}, narrowestTables
 	if p.Data != nil && (p.Data.HasNames() || p.Data.Len() > 9999) {
 		least = 50
 	}
 	var side, tables, below canvas.Rect
 	at[MapPanel], side = body.Left(max(body.W-clamp(body.W*40/100, least, 80), 18))
 	if p.Inspecting {
-		at[PointPanel], below = side.Top(clamp(side.H/3, 7, 16))
-		if at[NeighboursList], at[ListersList] = below.Top(below.H * 2 / 3); below.W >= 62 {
+		at[PointPanel], below = side.Top(clamp(side.H*35/100, 5, 16))
+		if at[NeighboursList], at[ListersList] = below.Top(below.H - max(below.H/3, 4)); below.W >= 62 {
 			at[NeighboursList], at[ListersList] = below.Left(below.W * 56 / 100)
 		}
 		return at
@@ -94,10 +96,13 @@ func (p *Props) arrangeExplore(body canvas.Rect) Arrangement {
 }
 
 func (at Arrangement) place(panel Panel, box canvas.Rect) {
-	if panel == BothTables {
-		at[DegreeTable], at[PageRankTable] = box.Left((box.W - 4) / 2)
-	} else {
+	switch {
+	case panel != BothTables:
 		at[panel] = box
+	case box.W < narrowestTables:
+		at[PageRankTable] = box
+	default:
+		at[DegreeTable], at[PageRankTable] = box.Left((box.W - 4) / 2)
 	}
 }
 
@@ -130,7 +135,7 @@ func arrangeSweep(body canvas.Rect) Arrangement {
 	const gridRows, gridChrome = 8, 3
 	top, below := body.Top(body.H - gridChrome - gridRows*max((body.H*62/100-gridChrome)/gridRows, 1))
 	at := Arrangement{OverKPanel: top.Column(0, 3), OverScalePanel: top.Column(1, 3), OverAlphaPanel: top.Column(2, 3)}
-	at[ChoosingKPanel], at[GridPanel] = below.Left(max(below.W*36/100, min(35, below.W/2)))
+	at[ChoosingKPanel], at[GridPanel] = below.Left(max(below.W*36/100, min(35, below.W-45)))
 	return at
 }
 

@@ -1,7 +1,9 @@
 package views
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 
 	"knnrank/compute"
 	"knnrank/compute/layout"
@@ -29,7 +31,7 @@ func (d painter) mapPanel(a canvas.Area) {
 		title = title.Add(" · colour: "+d.Map.Colouring.String(), muted)
 	}
 	b := newBox(a, title, d.Pointing)
-	b.note(d.mapNote())
+	d.mapNotes(b)
 	picture := d.drawMap(b, MapPanel)
 	d.light(picture, true)
 	if d.Map.Labels != nil && d.Map.Colouring == ByLabel {
@@ -42,32 +44,30 @@ func (d painter) mapPanel(a canvas.Area) {
 	d.legend(b, d.Map)
 }
 
-// mapNote says how the points were placed, and what is not shown.
-func (d painter) mapNote() (note string) {
+// mapNotes says what is not shown and how the points were placed: on the border
+// as far as that has room, and then inside it.
+func (d painter) mapNotes(b box) {
+	var notes []string
 	m := d.Map
-	add := func(part string) {
-		if note != "" {
-			note += " · "
-		}
-		note += part
+	if d.Viewport.Zoom != 0 {
+		notes = append(notes, "zoom "+words.Short(d.Viewport.Magnification(), 2))
+	} else if m.Hidden > 0 {
+		notes = append(notes, words.Int(m.Hidden)+" off the map")
 	}
 	switch m.Kind {
 	case layout.KindPCA:
-		add("PCA " + words.Percent(m.Explained))
+		notes = append(notes, "PCA "+words.Percent(m.Explained))
 	case layout.KindGraph:
-		add("graph layout")
+		notes = append(notes, "graph layout")
 	case compute.ColumnsMap:
-		add(d.Settings.Layout)
-	}
-	if d.Viewport.Zoom != 0 {
-		add("×" + words.Short(d.Viewport.Magnification(), 2))
-	} else if m.Hidden > 0 {
-		add(words.Int(m.Hidden) + " off the map")
+		notes = append(notes, d.Settings.Layout)
 	}
 	if m.EdgesDrawn < m.EdgesInView {
-		add("strongest edges")
+		notes = append(notes, "strongest edges")
 	}
-	return note
+	if all := strings.Join(notes, " · "); !b.note(all) {
+		b.WriteRight(b.W, 0, all, faint)
+	}
 }
 
 // drawMap draws a map in a box. A graph layout gets no ticks, since its coordinates mean nothing.
@@ -139,7 +139,9 @@ func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
 			}
 			name, style = "#"+strconv.Itoa(place+1), strong
 		}
-		if picture.Name(point, name, style) {
+		if plotted.Rank[point] == 0 {
+			picture.Insist(point, name, style)
+		} else if picture.Name(point, name, style) {
 			if most--; most == 0 {
 				return
 			}
@@ -152,13 +154,10 @@ func (d painter) legend(b box, plotted *Plotted) {
 	var line canvas.Spans
 	switch scale := plotted.Colours; {
 	case plotted.Colouring == ByComponent && d.Result != nil:
-		for piece, size := range d.Result.Graph.ComponentSizes[:min(d.Result.Graph.Components, themes.Categories)] {
-			line = key(line, "●", words.Int(size), themes.Category(piece))
-		}
+		sizes := d.Result.Graph.ComponentSizes
+		line = d.categoryLegend(b, len(sizes), func(piece int) string { return words.Count(sizes[piece], "point") })
 	case plotted.Labels != nil && plotted.Colouring == ByLabel:
-		for label, name := range d.Data.Labels.Names[:min(len(d.Data.Labels.Names), 2*themes.Categories)] {
-			line = key(line, "●", name, themes.Category(label))
-		}
+		line = d.categoryLegend(b, len(d.Data.Labels.Names), func(label int) string { return d.Data.Labels.Names[label] })
 	case plotted.Values == nil:
 	case scale.Min == scale.Max:
 		line = span("all "+words.Number(scale.Max, 3), muted)
@@ -170,6 +169,22 @@ func (d painter) legend(b box, plotted *Plotted) {
 		if line = line.Add(" "+words.Number(scale.Max, 2), muted); scale.Log {
 			line = line.Add(" log", faint)
 		}
+		if plotted.Averaged() {
+			line = line.Add(" mean", faint).Add(" per cell", faint)
+		}
 	}
 	b.caption(line)
+}
+
+// categoryLegend names as many categories as fit and have a colour of their own, and counts the rest.
+func (d painter) categoryLegend(b box, count int, name func(int) string) (line canvas.Spans) {
+	for category := range count {
+		more := fmt.Sprintf(" +%d", count-category)
+		longer := key(line, string(plot.CategoryMark(category, d.Theme)), name(category), themes.Category(category))
+		if category == themes.Categories || b.MeasureSpans(longer)+2 > b.W || category < count-1 && b.MeasureSpans(longer)+len(more)+2 > b.W {
+			return line.Add(more, faint)
+		}
+		line = longer
+	}
+	return line
 }

@@ -111,7 +111,7 @@ func (d painter) help(body canvas.Area) {
 	overflow := d.HelpOverflow(d.Help.Sections)
 	scroll := min(d.Help.Scroll, overflow)
 	if scroll < overflow {
-		b.caption(span("↓ more", muted))
+		b.caption(span("more below", muted))
 	}
 	for i, hints := range columns {
 		column, keys := b.Area.Area(b.Rect.Column(i, len(columns)).Inset(1, 0)), 0

@@ -55,6 +55,8 @@ type Subset struct {
 	Title   string
 	Points  []int32
 	Include []bool // per point
+	// Basis is the settings under which a finding held; nil for a label.
+	Basis *compute.Settings
 }
 
 // State is what the user has chosen to look at.
@@ -161,6 +163,7 @@ type Work struct {
 type Notice struct {
 	Text string
 	Ink  themes.Ink
+	Key string // that shows it in full; may be empty
 }
 
 // Hint says what some keys do.

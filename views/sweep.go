@@ -93,6 +93,8 @@ func (d painter) sweeping(b box, cells func(*compute.Sweep) []compute.Cell) bool
 	switch {
 	case d.Sweep == nil:
 		d.waiting(b)
+	case len(cells(d.Sweep)) < 2 && d.Sweep.Kernel == "":
+		b.message(span("k and σ do not apply to a graph that came with its weights", faint))
 	case len(cells(d.Sweep)) < 2:
 		b.message(span("there is only one value to try", faint))
 	default:
@@ -115,6 +117,10 @@ func (d painter) curves(a canvas.Area, c curves) {
 				least = math.Floor(4*measure.of(cell)) / 4
 			}
 		}
+	}
+	if d.Result != nil && d.Result.Agreement.Tied && !slices.ContainsFunc(series[0], func(v float64) bool { return !math.IsNaN(v) }) {
+		d.tied(b)
+		return
 	}
 	if c.axis.Log {
 		c.axis.Min, c.axis.Max = xs[0], xs[len(xs)-1]
@@ -154,13 +160,13 @@ func (d painter) fallsApart(cell compute.Cell) bool {
 	})
 }
 
-// GridCursor is the picked cell of the sweep's grid or, if none is, the one nearest the current settings.
+// GridCursor is the picked cell of the sweep's grid or, if none is, that of the current settings.
 func (p *Props) GridCursor() image.Point {
 	columns := len(p.Sweep.OverK)
 	if p.CellPicked {
 		return image.Pt(clamp(p.Cell.X, 0, columns-1), clamp(p.Cell.Y, 0, len(p.Sweep.Grid)/columns-1))
 	}
-	at := p.Sweep.NearestCell()
+	at := p.Sweep.CurrentCell()
 	return image.Pt(at%columns, at/columns)
 }
 
@@ -182,7 +188,7 @@ func (d painter) grid(a canvas.Area) {
 	for i, cell := range cells {
 		values[i] = d.Measure.of(cell)
 	}
-	colours, cursor, now := plot.Spanning(values), d.GridCursor(), d.Sweep.NearestCell()
+	colours, cursor, now := plot.Spanning(values), d.GridCursor(), d.Sweep.CurrentCell()
 	for i, cell := range cells {
 		column, row := i%columns, i/columns
 		top := (rows - 1 - row) * height
@@ -210,8 +216,9 @@ func (d painter) gridTile(a canvas.Area, cell compute.Cell, level float64, now, 
 	switch {
 	case math.IsNaN(value):
 		a.Set(a.W/2, middle, '·', style)
-	case a.W == 3 && !a.Theme.Shaded && !picked: // shades alone are too coarse to read
-		style, markX = valueTile(a.Sub(0, 0, 2, a.H), strings.NewReplacer("0.", ".", "1.0", " 1").Replace(strconv.FormatFloat(value, 'f', 1, 64)), level), 2
+	case a.W >= 3 && room < len(".99") && !a.Theme.Shaded && !picked: // shades alone are too coarse to read
+		markX = a.W - 1
+		style = valueTile(a.Sub(0, 0, markX, a.H), label[:min(len(label), markX)], level)
 	case room < len(".99") || a.H == 1 && picked && a.W < 7:
 		style = valueTile(a, "", level)
 	default:

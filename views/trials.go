@@ -76,6 +76,9 @@ func (d painter) spreads(a canvas.Area) {
 		return
 	}
 	overlaps := d.Trials.Scored[0].Overlap
+	if len(overlaps) == 0 {
+		b.message(span("an overlap needs at least 5 points in each trial", faint))
+	}
 	for i, overlap := range overlaps {
 		counts := make([]int, overlap.M+1)
 		for _, trial := range d.Trials.Scored {

@@ -26,10 +26,15 @@ func (a *app) exploreCommand() *cobra.Command {
   knnrank vectors.npy --names words.txt --metric cosine
   knnrank --dataset digits --screen health
   zcat table.tsv.gz | knnrank -`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cobra.MaximumNArgs(1), SuggestionsMinimumDistance: 2,
 	}
 	view := addViewFlags(command)
 	command.RunE = a.action(func(command *cobra.Command) error {
+		if _, err := os.Stat(a.settings.File); err != nil && len(a.settings.File) > 2 {
+			if similar := command.SuggestionsFor(a.settings.File); len(similar) > 0 {
+				return usagef("there is no file or command %q: did you mean %s?", a.settings.File, similar[0])
+			}
+		}
 		config := a.modelConfig()
 		config.View = view
 		return a.explore(command.Context(), config, nil)
@@ -61,15 +66,18 @@ func (a *app) modelConfig() model.Config {
 	return model.Config{Pipeline: a.pipeline, Settings: a.settings, Look: a.look, Renderer: themes.Environment(os.Environ()).Renderer()}
 }
 
-func checkStep(step int) error {
-	if steps := len(lesson.Steps()); step < 0 || step > steps {
+func checkStep(config model.Config) error {
+	switch steps := len(lesson.Steps()); {
+	case config.LessonStep < 0 || config.LessonStep > steps:
 		return usagef("step must be from 1 to %d", steps)
+	case config.LessonStep > 0 && config.Class == nil && config.Settings != compute.Defaults():
+		return usagef("each step of the lesson has its own data and settings: change them from inside it")
 	}
 	return nil
 }
 
 func (a *app) explore(ctx context.Context, config model.Config, started func(*session.Session)) error {
-	if err := checkStep(config.LessonStep); err != nil {
+	if err := checkStep(config); err != nil {
 		return err
 	}
 	terminal, err := session.OpenLocal()

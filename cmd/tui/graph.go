@@ -25,7 +25,7 @@ func (a *app) graphCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	output := command.Flags().StringP("output", "o", "", "write to `OUT`, a .npz, .mtx or .csv file (default CSV on standard output)")
-	command.RunE = a.action(func(command *cobra.Command) error {
+	command.RunE = a.batchAction(func(command *cobra.Command) error {
 		if *output == "-" {
 			*output = ""
 		}

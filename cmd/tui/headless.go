@@ -10,9 +10,11 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
 
 	"knnrank/compute"
 	"knnrank/compute/export"
+	"knnrank/themes"
 )
 
 // progressDelay keeps quick work from flashing a progress line.
@@ -46,6 +48,24 @@ func (a *app) compute(ctx context.Context, work func(*compute.Request) error) er
 		}
 	}()
 	return work(request)
+}
+
+// batchAction is action for a command that takes the input whole, where --points could only be ignored.
+func (a *app) batchAction(body func(*cobra.Command) error) func(*cobra.Command, []string) error {
+	return a.action(func(command *cobra.Command) error {
+		if builtin, _ := a.settings.Builtin(); a.settings.Points > 0 && !builtin.Sized {
+			return usagef("--points sizes generated data and trials, and cannot cut this input down")
+		}
+		return body(command)
+	})
+}
+
+// spelt puts a table for people into ASCII if a flag asks for that. The terminal has no say, since it may not be the reader.
+func (a *app) spelt(table string) string {
+	if look, _ := a.flags.look(nil); look.Glyphs == themes.ASCII {
+		return look.Glyphs.Spell(table)
+	}
+	return table
 }
 
 func sayNotes(notes ...string) {

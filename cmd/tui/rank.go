@@ -26,23 +26,26 @@ func (a *app) rankCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoiceFlag(command, "format", "output format, which OUT's extension also sets", "table", "csv", "json")
-	top := command.Flags().Uint("top", 0, "list only the best `N` (default 10 in a table, all in CSV)")
+	top := command.Flags().Int("top", 0, "list only the best `N` (default 10 in a table, all in CSV)")
 	output := command.Flags().StringP("output", "o", "", "write to `OUT` instead of standard output")
-	command.RunE = a.action(func(command *cobra.Command) error {
-		if !command.Flags().Changed("format") {
-			if named, err := compute.OneOf("", strings.TrimPrefix(filepath.Ext(*output), "."), format.choices...); err == nil {
-				format.value = named
+	command.RunE = a.batchAction(func(command *cobra.Command) error {
+		if ending := strings.ToLower(filepath.Ext(*output)); !command.Flags().Changed("format") {
+			if format.value = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".json": "json"}[ending]; format.value == "" {
+				return usagef("%s: name a .csv, .json or .txt file, or give --format", *output)
 			}
+		}
+		if *top < 1 && command.Flags().Changed("top") {
+			return usagef("top must be at least 1, not %d", *top)
 		}
 		if err := a.settings.CheckOutput(*output, os.Stdin); err != nil {
 			return err
 		}
-		ranked := report.Rank{Top: int(min(*top, 1<<31-1))}
+		ranked := report.Rank{Top: *top}
 		if err := a.compute(command.Context(), func(r *compute.Request) error { return a.rank(r, &ranked, format.value != "csv") }); err != nil {
 			return err
 		}
 		sayNotes(append(compute.Notes(ranked.Data, a.settings), ranked.CopiesNote())...)
-		return writeTo(command.Context(), *output, func(w io.Writer) error { return writeRank(w, ranked, format.value) })
+		return writeTo(command.Context(), *output, func(w io.Writer) error { return a.writeRank(w, ranked, format.value) })
 	})
 	return command
 }
@@ -65,7 +68,7 @@ func (a *app) rank(r *compute.Request, ranked *report.Rank, compare bool) (err e
 	return err
 }
 
-func writeRank(w io.Writer, ranked report.Rank, format string) error {
+func (a *app) writeRank(w io.Writer, ranked report.Rank, format string) error {
 	switch format {
 	case "json":
 		return ranked.WriteJSON(w)
@@ -76,6 +79,6 @@ func writeRank(w io.Writer, ranked report.Rank, format string) error {
 		}
 		return export.CSV(w, report.Scores(ranked.Result, ranked.Health, ranked.Map, best))
 	}
-	_, err := io.WriteString(w, rankTable(ranked))
+	_, err := io.WriteString(w, a.spelt(rankTable(ranked)))
 	return err
 }

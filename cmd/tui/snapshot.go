@@ -59,7 +59,7 @@ func (a *app) prepareSnapshot(config *model.Config, size, keys, output string) (
 	if _, err := model.ParseKeys(keys); err != nil {
 		return nil, compute.UsageError(err.Error())
 	}
-	if err := checkStep(config.LessonStep); err != nil {
+	if err := checkStep(*config); err != nil {
 		return nil, err
 	}
 	if output == "" || output == "-" {

@@ -84,7 +84,7 @@ func TestKeysResizeAndQuitInATerminal(t *testing.T) {
 	s.setSize(160, 45)
 	s.WaitFor("6 Health", ": set")
 	s.setSize(30, 5)
-	s.WaitFor("needs 60×18")
+	s.WaitFor("needs 70×20")
 	s.setSize(80, 24)
 	s.Type("2")
 	s.WaitFor("Grolmusz")

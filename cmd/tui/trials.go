@@ -46,7 +46,7 @@ func (a *app) trialsCommand() *cobra.Command {
 			if format.value == "json" {
 				return report.WriteTrialsJSON(w, trials)
 			}
-			_, err := io.WriteString(w, trialsTable(trials))
+			_, err := io.WriteString(w, a.spelt(trialsTable(trials)))
 			return err
 		})
 	})

@@ -36,22 +36,34 @@ func (s Step) Settings() compute.Settings {
 	return settings
 }
 
+// undefined is a figure that the settings of a detour leave without meaning.
+const undefined = ""
+
 // Paragraphs is the text with the figures of the moment. One that is not ready is an ellipsis.
 func (s Step) Paragraphs(live *views.Props) []string {
-	known := figures(live)
+	known, paragraphs := figures(live), strings.Split(s.Text, "\n")
+	for i, paragraph := range paragraphs {
+		paragraphs[i] = filled(paragraph, known)
+	}
+	return paragraphs
+}
+
+func filled(paragraph string, known map[string]string) string {
 	var text strings.Builder
-	for rest := s.Text; ; {
-		before, after, found := strings.Cut(rest, "{")
+	for {
+		before, after, found := strings.Cut(paragraph, "{")
 		if text.WriteString(before); !found {
-			return strings.Split(text.String(), "\n")
+			return text.String()
 		}
 		name, after, _ := strings.Cut(after, "}")
 		figure, ready := known[name]
 		if !ready {
 			figure = "…"
+		} else if figure == undefined {
+			return "These settings leave no figure to quote here. [r] restores the step."
 		}
 		text.WriteString("{" + figure + "}")
-		rest = after
+		paragraph = after
 	}
 }
 
@@ -64,8 +76,14 @@ func figures(live *views.Props) map[string]string {
 		known["distance"] = fmt.Sprintf("%.4f", c.Bounds.Distance)
 	}
 	if p := live.Playback; p != nil {
-		known["step"], known["error"] = words.Int(p.Walk.Step), words.Number(p.Sinkhorn.Error, 2)
-		known["change"] = words.Percent(p.Walk.Residual / 2) // what left some points also arrived at others
+		known["when"], known["walk"], known["error"] = "At the start", "It starts out even.", words.Number(p.Sinkhorn.Error, 2)
+		if step := p.Walk.Step; step > 0 {
+			// What left some points arrived at others, so the residual counts it twice.
+			known["when"], known["walk"] = fmt.Sprint("After step ", step), fmt.Sprintf("Step %d moved %s of it.", step, words.Percent(p.Walk.Residual/2))
+		}
+	}
+	if t := live.Trials; t != nil && t.Tried() == t.Wanted {
+		known["trials"] = undefined // unless some were scored
 	}
 	if t := live.Trials; t != nil && len(t.Scored) > 0 && len(t.Mean().Overlap) > 1 {
 		mean := t.Mean()
@@ -83,7 +101,13 @@ func resultFigures(known map[string]string, r *compute.Result) {
 	known["weakest"], known["1/n"] = words.Number(g.MinWeight, 2), words.Number(1/float64(r.Data.Len()), 3)
 	known["top row"], known["top degree"] = words.Int(r.Data.Row(int(top))), words.Percent(r.Degree.Scores[top])
 	known["top score"] = words.Number(r.PageRank.Scores[r.PageRank.Order[0]], 3)
-	known["r"], known["top-10"] = "undefined", "all tied"
+	known["r"], known["top-10"] = undefined, undefined
+	if r.Kernel.Sigma == 0 {
+		known["sigma"] = undefined
+	}
+	if g.Directed {
+		known["symmetry"] = "directed"
+	}
 	if a := r.Agreement; !a.Tied && len(a.Overlap) > 1 {
 		known["r"], known["top-10"] = fmt.Sprintf("%.3f", a.Pearson), fmt.Sprintf("%.0f", 10*a.Overlap[1].Share)
 	}

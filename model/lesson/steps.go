@@ -56,7 +56,7 @@ func comparingTheScores() []Step {
 	return []Step{{
 		Title: "PageRank",
 		Text: "Put a walker on every point. Each step, a walker follows an edge with chance α = {alpha}, favouring heavy ones, or else jumps anywhere.\n" +
-			"PageRank is where the crowd settles. Step {step} moved {change} of it.",
+			"PageRank is where the crowd settles. {walk}",
 		Try: "[→] takes a step, and the crowd gathers. [space] plays on.", Key: "<right>",
 		Screen: views.Converge, Panels: panels(views.SpreadPanel, views.ResidualsPanel),
 	}, {
@@ -66,7 +66,7 @@ func comparingTheScores() []Step {
 		Try: "[g] draws new points. Other dots, same line.", Key: "g",
 		Screen: views.Compare, Panels: panels(views.VersusPanel, views.BothTables, views.OverlapPanel),
 	}, {
-		Title: "α → 1 gives degree",
+		Title: "Degree is the limit",
 		Text: "A walker who never jumps crosses each edge, either way, in proportion to its weight. So it is at a point in proportion to degree.\n" +
 			"PageRank is thus degree, smoothed by jumps. At α = {alpha} they differ by {distance} in all.",
 		Try: "hold [A], and the dots swing onto the line.", Key: "A",
@@ -85,7 +85,7 @@ func limits() []Step {
 	return []Step{{
 		Title: "Sinkhorn",
 		Text: "PageRank scales each row to sum to 1. Sinkhorn goes on: rows, then columns, over and over, until all of them do.\n" +
-			"Here it works on a random 6×6 matrix. After step {step}, the worst sum is {error} away from 1.",
+			"Here it works on a random 6×6 matrix. {when}, the worst sum is {error} away from 1.",
 		Try: "[→] takes a step, and the bars even out.", Key: "<right>",
 		Screen: views.Converge, Panels: panels(views.MatrixPanel, views.NodesPanel, views.ResidualsPanel), Subject: compute.Random6,
 	}, {

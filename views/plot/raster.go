@@ -80,7 +80,11 @@ func (s Scatter) Rasterise() *Raster {
 		r.cells[i].point = -1
 	}
 	tallies, visible := r.count()
-	r.sparse = r.Visible*ampleCells <= len(r.cells) || r.Visible <= 150 && !s.Precise
+	occupied := 0
+	for _, c := range r.cells {
+		occupied += min(int(c.count), 1)
+	}
+	r.sparse = r.Visible*ampleCells <= len(r.cells) || (r.Visible <= 150 || occupied <= 12) && !s.Precise
 	r.colour(tallies)
 	r.stipple(tallies)
 	if s.Edges != nil && r.Visible <= r.edgeLimit() {
@@ -207,7 +211,8 @@ func (r *Raster) stipple(tallies []tally) {
 	for at := range r.cells {
 		c, t := &r.cells[at], &tallies[at]
 		if c.count == 0 {
-			c.dots, c.ink = t.excluded, themes.Edge(meshShade)
+			const chequer = 0x95 // every other dot, so that a receding crowd stays faint
+			c.dots, c.ink = cmp.Or(t.excluded&chequer, t.excluded), themes.Edge(meshShade)
 			continue
 		}
 		density := min(float64(c.count)/float64(max(counts[len(counts)*97/100], 8)), 1)

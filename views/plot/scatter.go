@@ -31,6 +31,9 @@ func (r *Raster) Draw(a canvas.Area) *Picture {
 	for at, c := range r.cells {
 		x, y := at%r.Columns, at/r.Columns
 		switch {
+		case c.count > 0 && r.sparse && r.Labels != nil && r.Labels[c.point] >= 0:
+			label := int(r.Labels[c.point])
+			a.Set(x, y, CategoryMark(label, a.Theme), canvas.In(themes.Category(label)))
 		case c.count > 0 && r.sparse:
 			a.Set(x, y, r.mark(c.level, a.Theme), canvas.In(c.ink))
 		case c.count > 0 && braille:
@@ -56,12 +59,23 @@ func (r *Raster) mark(level float32, theme *themes.Theme) rune {
 	return '•'
 }
 
+// CategoryMark is a disc or, without colour to tell categories apart, a letter.
+func CategoryMark(category int, theme *themes.Theme) rune {
+	if theme.Colourless() {
+		return 'a' + rune(category%26)
+	}
+	return '●'
+}
+
+// Averaged reports that a cell's colour is the mean of its points, not the value of one.
+func (r *Raster) Averaged() bool { return !r.sparse }
+
 // shade shows a cell's density where there is no braille.
 func shade(glyphs themes.Glyphs, dots uint8) rune {
 	if glyphs.HasBlocks() {
 		return []rune(" ··░░▒▒▓█")[bits.OnesCount8(dots)]
 	}
-	return rune(" ::++**#@"[bits.OnesCount8(dots)])
+	return rune(" ::++**%@"[bits.OnesCount8(dots)])
 }
 
 func (p *Picture) cellOf(point int32) (column, row int, shown bool) {
