@@ -120,8 +120,8 @@ func TestPointsKeepTheirPrecision(t *testing.T) {
 	}
 }
 
-func TestParquetNullsLeaveRowsOut(t *testing.T) {
-	for _, name := range []string{"nulls.parquet", "null-lists.parquet"} {
+func TestNullsLeaveRowsOut(t *testing.T) {
+	for _, name := range []string{"nulls.parquet", "null-lists.parquet", "empty-rows.xlsx"} {
 		d := mustRead(t, sample("other/"+name), Options{})
 		wantPoints(t, d, 3, sampleValues(2, 5, 7))
 		if d.InputRows != 12 || d.Row(4) != 6 {
@@ -173,11 +173,13 @@ func TestHeadersCannotPromiseTooMuch(t *testing.T) {
 }
 
 func TestDamagedParquetPagesTakeLittleMemory(t *testing.T) {
-	file := contents(t, "testdata/other/null-lists.parquet")
-	for at := range file {
-		damaged := slices.Clone(file)
-		copy(damaged[at:], "\xfe\xff\xff\x7f") // a size or a run of about 2^28
-		checkAnyInput(t, damaged, false)
+	for _, path := range slices.Concat(samples(t, "points/packed-*"), samples(t, "points/full-deltas.parquet"), samples(t, "other/null-lists.parquet")) {
+		file := contents(t, path)
+		for at := range file {
+			damaged := slices.Clone(file)
+			copy(damaged[at:], "\xfe\xff\xff\x7f") // a size or a run of about 2^28
+			checkAnyInput(t, damaged, false)
+		}
 	}
 }
 

@@ -72,6 +72,13 @@ half = pa.FixedSizeListArray.from_arrays(x.astype("f2").ravel(), 3)
 pq.write_table(pa.table({"v": half}), at("points/half.parquet"), data_page_size=16, write_batch_size=4, use_dictionary=False)
 exact = {name: [decimal.Decimal(value) for value in column] for name, column in zip("abc", x.T)}
 pq.write_table(pa.table(exact), at("points/decimal.parquet"))
+deltas = {"id": "DELTA_BINARY_PACKED", "label": "DELTA_BINARY_PACKED", "name": "DELTA_BYTE_ARRAY", "note": "DELTA_LENGTH_BYTE_ARRAY",
+          "a": "BYTE_STREAM_SPLIT", "seen": "RLE"}
+noted = pa.Table.from_pandas(frame.assign(note=[None, "odd"] * 6, seen=True)).replace_schema_metadata()
+plain = dict(store_schema=False, write_statistics=False)
+pq.write_table(noted, at("points/full-deltas.parquet"), compression="none", use_dictionary=False, column_encoding=deltas, **plain)
+for codec in ["none", "gzip", "brotli", "lz4", "zstd"]:
+    pq.write_table(pa.table({"v": x.tolist()}), at(f"points/packed-{codec}.parquet"), compression=codec, write_page_checksum=codec == "gzip", **plain)
 
 for dtype in ["?", "i1", "u1", ">i2", "u2", "i4", "u4", "i8", ">u8"]:
     np.save(at(f"whole/{np.dtype(dtype).name}.npy"), np.array([[0, 1], [1, 1], [1, 0]], dtype))
@@ -82,6 +89,7 @@ np.savez(at("other/two.npz"), train=x, test=x[:5])
 holes = x.tolist()
 holes[2], holes[5], holes[7][1] = None, [], None
 pq.write_table(pa.table({"v": holes}), at("other/null-lists.parquet"))
+frame.drop(columns=["id", "name", "label"]).drop(index=[2, 5, 7]).reindex(range(12)).to_excel(at("other/empty-rows.xlsx"), index=False)
 frame.assign(b=frame.b.where(~frame.index.isin([2, 5, 7]))).to_parquet(at("other/nulls.parquet"))
 pq.write_table(pa.table({"v": x.tolist() + [[1.0, 2.0]]}), at("other/short-list.parquet"))
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -26,7 +27,9 @@ type File struct {
 	Groups []Group
 	Leaves []*Leaf
 
-	ctx context.Context
+	ctx     context.Context
+	source  io.ReaderAt
+	readers sync.Pool // of *pageReader
 }
 
 // Group is a run of rows that is stored together.
@@ -42,7 +45,7 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	f := &File{File: opened, ctx: ctx}
+	f := &File{File: opened, ctx: ctx, source: r}
 	for _, group := range opened.Metadata().RowGroups {
 		if group.NumRows < 0 || group.NumRows > math.MaxInt32 {
 			return nil, ErrDamaged
@@ -58,7 +61,7 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (*File, error) {
 			if chunk.NumValues < group.NumRows || !leaf.Repeated() && chunk.NumValues != group.NumRows {
 				return nil, ErrDamaged
 			}
-			if err := leaf.checkPages(r, buffered, chunk); err != nil {
+			if err := leaf.findPages(buffered, chunk); err != nil {
 				return nil, err
 			}
 		}

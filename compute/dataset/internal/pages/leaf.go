@@ -2,7 +2,6 @@ package pages
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -15,6 +14,7 @@ type Leaf struct {
 
 	file    *File
 	column  *parquet.Column
+	stored  [][]storedPage // per row group
 	kind    parquet.Kind
 	logical format.LogicalTypeValue // nil if the values are just what they are stored as
 }
@@ -85,29 +85,6 @@ func (l *Leaf) Empty() bool {
 	})
 }
 
-var errEnough = errors.New("enough pages were seen")
-
-// eachPage visits the pages of one row group.
-func (l *Leaf) eachPage(group int, visit func(parquet.Page) error) error {
-	pages := l.file.RowGroups()[group].ColumnChunks()[l.column.Index()].Pages()
-	defer func() { _ = pages.Close() }()
-	for l.file.ctx.Err() == nil {
-		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return damaged(err)
-		}
-		err = visit(page)
-		parquet.Release(page)
-		if err != nil {
-			return err
-		}
-	}
-	return l.file.ctx.Err()
-}
-
 // Lengths counts the first lists by their length. Null and empty ones are left out.
 func (l *Leaf) Lengths() (map[int]int, error) {
 	const sample = 100
@@ -121,16 +98,15 @@ func (l *Leaf) Lengths() (map[int]int, error) {
 			}
 			length, present = 0, false
 		}
-		err := l.eachPage(group, func(page parquet.Page) error {
-			defined := page.DefinitionLevels()
-			for i, level := range page.RepetitionLevels() {
+		err := l.eachPage(group, func(p *page) error {
+			for i, level := range p.repetition {
 				if level == 0 {
 					if finish(); lists == sample {
 						return errEnough
 					}
 				}
 				length++
-				present = present || int(defined[i]) == l.column.MaxDefinitionLevel()
+				present = present || int(p.definition[i]) == l.column.MaxDefinitionLevel()
 			}
 			return nil
 		})

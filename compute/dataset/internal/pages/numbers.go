@@ -24,17 +24,16 @@ func Numbers[T float32 | float64](l *Leaf, group int, into []T, width int) error
 	var scratch []T
 	reader := numberReader[T]{leaf: l}
 	rows := rowFiller[T]{into: into, width: width, firstRow: l.file.Groups[group].First}
-	err := l.eachPage(group, func(page parquet.Page) error {
-		present := int(page.NumValues() - page.NumNulls())
-		if page.NumNulls() == 0 {
-			if room := rows.takeRegular(present, page.RepetitionLevels()); room != nil {
-				reader.decode(page, room)
+	err := l.eachPage(group, func(p *page) error {
+		if p.present == p.count {
+			if room := rows.takeRegular(p.present, p.repetition); room != nil {
+				reader.decode(p, room)
 				return nil
 			}
 		}
-		scratch = slices.Grow(scratch[:0], present)[:present]
-		reader.decode(page, scratch)
-		return rows.add(scratch, page.RepetitionLevels(), page.DefinitionLevels(), byte(l.column.MaxDefinitionLevel()))
+		scratch = slices.Grow(scratch[:0], p.present)[:p.present]
+		reader.decode(p, scratch)
+		return rows.add(scratch, p.repetition, p.definition, byte(l.column.MaxDefinitionLevel()))
 	})
 	if err == nil {
 		err = rows.endRow()
@@ -52,30 +51,29 @@ type numberReader[T npy.Number] struct {
 }
 
 // decode fills into with a page's values, nulls aside.
-func (r *numberReader[T]) decode(page parquet.Page, into []T) {
-	if page.Dictionary() == nil {
-		convert(r.leaf, page, into)
-		return
-	}
-	if r.dictionary == nil {
-		entries := page.Dictionary().Page()
-		r.dictionary = make([]T, entries.NumValues())
-		convert(r.leaf, entries, r.dictionary)
-	}
-	dictionary, data := r.dictionary, page.Data()
-	for i, entry := range data.Int32()[:len(into)] {
-		into[i] = dictionary[entry]
+func (r *numberReader[T]) decode(p *page, into []T) {
+	switch {
+	case p.present == 0:
+	case p.entries == nil:
+		convert(r.leaf, p.values, into)
+	default:
+		if r.dictionary == nil {
+			r.dictionary = make([]T, p.values.NumValues())
+			convert(r.leaf, p.values, r.dictionary)
+		}
+		dictionary := r.dictionary
+		for i, entry := range p.entries {
+			into[i] = dictionary[entry]
+		}
 	}
 }
 
-// convert decodes the values of a page that has no dictionary.
+// convert turns values, none of them null, into numbers.
 func convert[T npy.Number](l *Leaf, page parquet.Page, into []T) {
 	data := page.Data()
 	raw, _ := data.Data()
 	if scaled, ok := l.logical.(*format.DecimalType); ok {
-		values := make([]parquet.Value, page.NumValues())
-		n, _ := page.Values().ReadValues(values)
-		for i, value := range slices.DeleteFunc(values[:n], parquet.Value.IsNull) {
+		for i, value := range listValues(page) {
 			number, _ := strconv.ParseFloat(decimalText(value, scaled.Scale), 64)
 			into[i] = T(number)
 		}
@@ -106,6 +104,13 @@ func convert[T npy.Number](l *Leaf, page parquet.Page, into []T) {
 	} else {
 		npy.Convert(layout, raw, into)
 	}
+}
+
+// listValues takes values, none of them null, one by one.
+func listValues(page parquet.Page) []parquet.Value {
+	values := make([]parquet.Value, page.NumValues())
+	n, _ := page.Values().ReadValues(values) // it can only report their end
+	return values[:n]
 }
 
 // rowFiller places values in rows. A row can go on from one page into the next.

@@ -3,7 +3,6 @@ package pages
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/big"
 	"slices"
 	"strconv"
@@ -24,13 +23,13 @@ func (l *Leaf) Integers() ([]int64, error) {
 	values := memory.Make[int64](l.file.Rows)[:0]
 	for group := range l.file.Groups {
 		reader := numberReader[int64]{leaf: l}
-		err := l.eachPage(group, func(page parquet.Page) error {
-			if page.NumNulls() > 0 {
+		err := l.eachPage(group, func(p *page) error {
+			if p.present < p.count {
 				return errEnough
 			}
 			start := len(values)
-			values = values[:start+int(page.NumValues())]
-			reader.decode(page, values[start:])
+			values = values[:start+p.count]
+			reader.decode(p, values[start:])
 			return nil
 		})
 		if errors.Is(err, errEnough) {
@@ -46,7 +45,6 @@ func (l *Leaf) Integers() ([]int64, error) {
 // Texts returns a plain column as text: the cells end to end, and where each ends.
 func (l *Leaf) Texts() (text []byte, ends []int, err error) {
 	text, ends = memory.Make[byte](int(l.Bytes) + 4*l.file.Rows)[:0], memory.Make[int](l.file.Rows)[:0]
-	values := make([]parquet.Value, 256)
 	add := func(cell []byte) error {
 		if len(text)+len(cell) > cap(text) { // a dictionary can stand for far more text than the file holds
 			if err := memory.Check("a text column", 2*int64(cap(text))); err != nil {
@@ -58,35 +56,27 @@ func (l *Leaf) Texts() (text []byte, ends []int, err error) {
 		ends = append(ends, len(text))
 		return nil
 	}
-	_, isString := l.logical.(*format.StringType)
 	for group := range l.file.Groups {
-		err := l.eachPage(group, func(page parquet.Page) error {
-			if isString && page.NumNulls() == 0 && page.Dictionary() != nil {
-				entries, indices := page.Dictionary().Page().Data(), page.Data()
-				all, starts := entries.ByteArray()
-				for _, entry := range indices.Int32()[:page.NumValues()] {
-					if err := add(all[starts[entry]:starts[entry+1]]); err != nil {
-						return err
-					}
-				}
-				return nil
+		var cellAt func(i int) []byte
+		var known parquet.Page // a dictionary serves many pages
+		err := l.eachPage(group, func(p *page) error {
+			if p.present > 0 && p.values != known {
+				known, cellAt = p.values, l.cells(p.values)
 			}
-			var cell []byte
-			for reader := page.Values(); ; {
-				n, err := reader.ReadValues(values)
-				for _, value := range values[:n] {
-					cell = l.appendText(cell[:0], value)
-					if err := add(cell); err != nil {
-						return err
-					}
+			for i, taken := 0, 0; i < p.count; i++ {
+				var cell []byte
+				switch {
+				case p.present < p.count && int(p.definition[i]) != l.column.MaxDefinitionLevel():
+				case p.entries != nil:
+					cell, taken = cellAt(int(p.entries[taken])), taken+1
+				default:
+					cell, taken = cellAt(taken), taken+1
 				}
-				if errors.Is(err, io.EOF) {
-					return nil
-				}
-				if err != nil || n == 0 {
-					return ErrDamaged
+				if err := add(cell); err != nil {
+					return err
 				}
 			}
+			return nil
 		})
 		if err != nil {
 			return nil, nil, err
@@ -98,10 +88,22 @@ func (l *Leaf) Texts() (text []byte, ends []int, err error) {
 	return text, ends, nil
 }
 
-func (l *Leaf) appendText(text []byte, value parquet.Value) []byte {
-	if value.IsNull() {
-		return text
+// cells gives values by number as text, which lasts until the next is asked for.
+func (l *Leaf) cells(page parquet.Page) func(i int) []byte {
+	if _, isString := l.logical.(*format.StringType); isString {
+		data := page.Data()
+		all, starts := data.ByteArray()
+		return func(i int) []byte { return all[starts[i]:starts[i+1]] }
 	}
+	var cell []byte
+	values := listValues(page)
+	return func(i int) []byte {
+		cell = l.appendText(cell[:0], values[i])
+		return cell
+	}
+}
+
+func (l *Leaf) appendText(text []byte, value parquet.Value) []byte {
 	switch logical := l.logical.(type) {
 	case *format.DateType:
 		return time.Unix(0, 0).UTC().AddDate(0, 0, int(value.Int32())).AppendFormat(text, time.DateOnly)
