@@ -33,7 +33,7 @@ func NeighbourGraph(ctx context.Context, points matrix.Dense, options GraphOptio
 		return matrix.Sparse{}, usagef("%d values, all in F32 or all in F64, must fill %d rows of %d columns", values, points.Rows, points.Cols)
 	}
 	r := new(Pipeline).Request(ctx)
-	n, err := r.neighbours(&dataset.Data{Name: "the input", Points: points, InputRows: points.Rows}, s, exactlyK)
+	n, err := r.neighbours(&dataset.Data{Name: "the input", Points: points, InputRows: points.Rows}, s, forOnce)
 	if err != nil {
 		return matrix.Sparse{}, err
 	}

@@ -12,7 +12,7 @@ func (r *Request) GraphFile(s Settings) (export.GraphFile, *Neighbours, error) {
 	if err != nil {
 		return export.GraphFile{}, nil, err
 	}
-	n, err := r.neighbours(data, s, exactlyK)
+	n, err := r.neighbours(data, s, forOnce)
 	if err != nil {
 		return export.GraphFile{}, nil, err
 	}

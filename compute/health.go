@@ -63,7 +63,7 @@ func (r *Request) connection(result *Result) (Connection, error) {
 	if err != nil || found.ConnectingK > 0 || found.TriedK >= width || !searched || result.Data.Len() > smallData {
 		return found, err
 	}
-	wider, err := r.searchAt(result.space, width, result.Settings)
+	wider, err := r.searchAt(result.space, width, 0, result.Settings)
 	if err != nil {
 		return found, err
 	}

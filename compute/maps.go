@@ -72,7 +72,7 @@ func (r *Request) Map(s Settings) (*layout.Map, error) {
 	if err != nil || !LaysOutGraph(data, s) {
 		return start, err
 	}
-	n, err := r.neighbours(data, s, knn.Width)
+	n, err := r.neighbours(data, s, forTuning)
 	if err != nil {
 		return nil, err
 	}

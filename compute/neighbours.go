@@ -13,6 +13,7 @@ import (
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/knn"
 	"knnrank/compute/matrix"
+	"knnrank/compute/words"
 )
 
 // How neighbours were found, beside knn.Exact and knn.Descent.
@@ -73,19 +74,29 @@ func KRange(data *dataset.Data, s Settings) (k, most int) {
 	return min(k, most), most
 }
 
-// Neighbours finds the lists. It searches to a width that serves nearby values of k too.
+// Neighbours finds the lists that scores at these settings need.
 func (r *Request) Neighbours(s Settings) (*Neighbours, error) {
 	data, err := r.Load(s)
 	if err != nil {
 		return nil, err
 	}
-	return r.neighbours(data, s, knn.Width)
+	return r.neighbours(data, s, forTuning)
 }
 
-// exactlyK is the search width for a caller that will not ask for another k.
-func exactlyK(k, _ int) int { return k }
+// purpose is what lists are wanted for.
+type purpose int
 
-func (r *Request) neighbours(data *dataset.Data, s Settings, width func(k, n int) int) (n *Neighbours, err error) {
+const (
+	// forTuning searches to a width that serves nearby values of k too, and expects to score the graph.
+	forTuning purpose = iota
+	// forOnce finds just k neighbours.
+	forOnce
+)
+
+// bytesPerEntry is the size of one neighbour in a list.
+const bytesPerEntry = 12
+
+func (r *Request) neighbours(data *dataset.Data, s Settings, wanted purpose) (n *Neighbours, err error) {
 	if data.Len() < 2 {
 		return nil, fmt.Errorf("%s: a graph needs at least 2 points, and there are %d", data.Name, data.Len())
 	}
@@ -94,7 +105,7 @@ func (r *Request) neighbours(data *dataset.Data, s Settings, width func(k, n int
 	if data.Graph != nil {
 		err = r.importLists(n, s)
 	} else {
-		err = r.findLists(n, s, width)
+		err = r.findLists(n, s, wanted)
 	}
 	if err != nil {
 		return nil, err
@@ -102,13 +113,18 @@ func (r *Request) neighbours(data *dataset.Data, s Settings, width func(k, n int
 	n.Method, n.Recall = n.search.method, n.search.recall(n.K)
 	n.Lists, err = step[matrix.Sparse]{stage: StageWeights, parent: cache.Identity(n.search), own: n.K,
 		run: func(context.Context, *cache.Progress) (*matrix.Sparse, error) {
+			if whole := n.search.lists; whole.Width() > n.K {
+				if err := memory.Check("the neighbour lists", bytesPerEntry*int64(min(n.K*whole.Len(), len(whole.Index)))); err != nil {
+					return nil, err
+				}
+			}
 			lists := n.search.lists.Prefix(n.K)
 			return &lists, nil
 		}}.get(r)
 	return n, err
 }
 
-func (r *Request) findLists(n *Neighbours, s Settings, width func(k, n int) int) (err error) {
+func (r *Request) findLists(n *Neighbours, s Settings, wanted purpose) (err error) {
 	if n.K > n.MaxK {
 		return usagef("k is %d, but %s has %d points: k can be at most %d", n.K, n.Data.Name, n.Data.Len(), n.MaxK)
 	}
@@ -118,14 +134,19 @@ func (r *Request) findLists(n *Neighbours, s Settings, width func(k, n int) int)
 	if s.Neighbours != "" {
 		return r.reuseLists(n, s)
 	}
-	n.search, err = r.searchAt(n.space, width(n.K, n.Data.Len()), s)
+	width, later := n.K, 0
+	if wanted == forTuning {
+		width, later = knn.Width(n.K, n.Data.Len()), n.K*(bytesPerEntry+bytesPerArc)
+	}
+	n.search, err = r.searchAt(n.space, width, int64(later)*int64(n.Data.Len()), s)
 	return err
 }
 
 // searchAt returns lists of at least the given width. Exact lists may come from
 // any wider search; approximate ones only from their own width, or the answer
-// would depend on what had been asked before.
-func (r *Request) searchAt(space *knn.Space, width int, s Settings) (*search, error) {
+// would depend on what had been asked before. It does not start a search whose
+// lists would leave no room for the laterBytes that the caller goes on to need.
+func (r *Request) searchAt(space *knn.Space, width int, laterBytes int64, s Settings) (*search, error) {
 	key := searchKey{width, s.Method, s.Seed}
 	find := step[search]{stage: StageNeighbours, parent: cache.Identity(space), tier: cache.Dear}
 	if space.AlwaysExact(width, s.Method) {
@@ -142,8 +163,8 @@ func (r *Request) searchAt(space *knn.Space, width int, s Settings) (*search, er
 	}
 	find.own = key
 	find.run = func(ctx context.Context, progress *cache.Progress) (*search, error) {
-		what := fmt.Sprintf("finding %d neighbours for %d points", width, space.Len())
-		if err := memory.Check(what, space.SearchBytes(width, key.method)); err != nil {
+		needed := max(space.SearchBytes(width, key.method), bytesPerEntry*int64(width)*int64(space.Len())+laterBytes)
+		if err := memory.Check("the graph of "+words.Count(space.Len(), "point"), needed); err != nil {
 			return nil, err
 		}
 		result, err := knn.Search(ctx, space, knn.Options{K: width, Method: key.method, Seed: key.seed, Progress: progress.Report})

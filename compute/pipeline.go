@@ -14,6 +14,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
+	"runtime/debug"
 	"sync/atomic"
 
 	"knnrank/compute/dataset"
@@ -43,8 +45,9 @@ const (
 // callers that need the same stage share one computation of it. The zero value
 // works, and keeps nothing.
 type Pipeline struct {
-	cache *cache.Cache
-	stdin dataset.Source
+	cache          *cache.Cache
+	stdin          dataset.Source
+	tunesCollector bool
 }
 
 // Config sets up a Pipeline.
@@ -56,20 +59,22 @@ type Config struct {
 	Slots int
 	// CheapBytes bounds the cache of weights and scores; 0 suits it to the machine.
 	CheapBytes int64
+	// OwnsProcess lets the pipeline tune the garbage collector, which affects the whole program.
+	OwnsProcess bool
 }
 
 // New returns a pipeline whose cache suits the machine's memory.
 func New(config Config) *Pipeline {
+	if config.OwnsProcess {
+		memory.Enforce()
+	}
 	limit := memory.Limit()
 	return &Pipeline{
-		cache: cache.New(cmp.Or(config.CheapBytes, min(limit/16, 128<<20)), min(limit/4, 1<<30), config.Slots),
-		stdin: dataset.Stream("standard input", config.Stdin),
+		cache:          cache.New(cmp.Or(config.CheapBytes, min(limit/16, 64<<20)), min(limit/4, 1<<30), config.Slots),
+		stdin:          dataset.Stream("standard input", config.Stdin),
+		tunesCollector: config.OwnsProcess && os.Getenv("GOGC") == "",
 	}
 }
-
-// EnforceMemoryLimit keeps garbage from getting the process killed under a memory
-// cap. It changes the whole runtime, so it is for a program's main to call.
-func EnforceMemoryLimit() { memory.Enforce() }
 
 // Work is how often a stage has run, and for how long in all.
 type Work = cache.Work
@@ -125,6 +130,10 @@ func (r *Request) report(stage Stage) *cache.Progress {
 	return progress
 }
 
+// By default garbage may grow as large as all that is live. A large heap here is
+// mostly numbers, which cost nothing to scan, so it is collected far sooner.
+const largeResult, largeHeapGarbage = 64 << 20, 15 // bytes, and percent
+
 // step is one cached computation. Its own settings are of a type that no other
 // step of the same stage and parent uses.
 type step[T any] struct {
@@ -141,10 +150,14 @@ func (s step[T]) key() cache.Key {
 
 func (s step[T]) get(r *Request) (*T, error) {
 	job := cache.Job[T]{Key: s.key(), Tier: s.tier, Run: s.run, Bytes: func(result *T) int64 {
-		if sized, ok := any(result).(interface{ Bytes() int64 }); ok {
-			return sized.Bytes()
+		sized, ok := any(result).(interface{ Bytes() int64 })
+		if !ok {
+			return 0
 		}
-		return 0
+		if r.pipeline.tunesCollector && sized.Bytes() > largeResult {
+			debug.SetGCPercent(largeHeapGarbage)
+		}
+		return sized.Bytes()
 	}}
 	return cache.Get(r.ctx, r.pipeline.cache, job, func(progress *cache.Progress) {
 		r.waiting.Store(&waitingOn{s.stage, progress})

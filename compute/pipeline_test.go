@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -175,7 +176,7 @@ func TestHealthLeadsToPlantedCopiesAndALopsidedColumn(t *testing.T) {
 		}
 	}
 	r := new(Pipeline).Request(t.Context())
-	result, err := r.runOn(&dataset.Data{InputRows: n, Points: matrix.Dense{Rows: n, Cols: dims, F64: values}}, Defaults(), knn.Width)
+	result, err := r.runOn(&dataset.Data{InputRows: n, Points: matrix.Dense{Rows: n, Cols: dims, F64: values}}, Defaults(), forTuning)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -216,5 +217,15 @@ func TestNeighbourGraphRefusesBadInput(t *testing.T) {
 		if _, err := NeighbourGraph(t.Context(), c.points, c.options); err == nil {
 			t.Errorf("%s was accepted", name)
 		}
+	}
+}
+
+func TestWhatCannotFitIsRefusedBeforeTheSearch(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(300 << 20))
+	p, s := New(Config{}), Defaults()
+	s.Dataset, s.Points = "uniform", 400_000
+	_, err := p.Request(t.Context()).Run(s)
+	if err == nil || !strings.Contains(err.Error(), "needs about") || p.Work()["neighbours"].Runs > 0 {
+		t.Errorf("got %v after %d searches", err, p.Work()["neighbours"].Runs)
 	}
 }

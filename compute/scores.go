@@ -7,7 +7,6 @@ import (
 	"knnrank/compute/dataset"
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
-	"knnrank/compute/knn"
 	"knnrank/compute/rank"
 )
 
@@ -49,15 +48,15 @@ func (r *Request) Run(s Settings) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.runOn(data, s, knn.Width)
+	return r.runOn(data, s, forTuning)
 }
 
-func (r *Request) runOn(data *dataset.Data, s Settings, width func(k, n int) int) (result *Result, err error) {
+func (r *Request) runOn(data *dataset.Data, s Settings, wanted purpose) (result *Result, err error) {
 	result = &Result{Settings: s}
 	if result.From, err = r.sources(data, s.From); err != nil {
 		return nil, err
 	}
-	neighbours, err := r.neighbours(data, s, width)
+	neighbours, err := r.neighbours(data, s, wanted)
 	if err != nil {
 		return nil, err
 	}

@@ -158,7 +158,7 @@ func (r *Request) outcome(around *Result, s Settings) (*Outcome, error) {
 	}
 	nan := math.NaN()
 	outcome := &Outcome{Pearson: nan, Spearman: nan, Overlap: nan, Largest: nan, Antihubs: nan, LabelAgreement: nan}
-	result, err := r.runOn(around.Data, s, knn.Width)
+	result, err := r.runOn(around.Data, s, forTuning)
 	switch {
 	case r.ctx.Err() != nil:
 		return nil, r.ctx.Err()

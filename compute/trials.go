@@ -153,7 +153,7 @@ func (r *Request) scoreBatch(batch []*dataset.Data, s Settings, trials *Trials) 
 		uncached := new(Pipeline).Request(r.ctx)
 		var data *dataset.Data
 		if data, failures[i] = uncached.standardize(batch[i], s); failures[i] == nil {
-			results[i], failures[i] = uncached.runOn(data, s, exactlyK)
+			results[i], failures[i] = uncached.runOn(data, s, forOnce)
 		}
 	})
 	if err != nil {

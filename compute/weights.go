@@ -13,6 +13,7 @@ import (
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
 	"knnrank/compute/rank"
+	"knnrank/compute/words"
 )
 
 // Weights is the similarity graph.
@@ -46,7 +47,7 @@ func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
 	w.pattern, err = step[graph.Pattern]{stage: StageWeights, parent: cache.Identity(n.Lists), own: w.Symmetry,
 		run: func(ctx context.Context, _ *cache.Progress) (*graph.Pattern, error) {
 			arcs := len(w.linked.Index)
-			if err := memory.Check(fmt.Sprintf("a graph of %d arcs", arcs), bytesPerArc*int64(arcs)); err != nil {
+			if err := memory.Check("a graph of "+words.Count(arcs, "arc"), bytesPerArc*int64(arcs)); err != nil {
 				return nil, err
 			}
 			return graph.Link(ctx, *w.linked, w.Symmetry)

@@ -22,7 +22,6 @@ const (
 
 func main() {
 	quietstart.Done()
-	compute.EnforceMemoryLimit()
 	// A signal cancels the work rather than killing it, so that a half-written
 	// file is removed and the terminal restored.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -32,7 +31,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) (exitCode int) {
-	a := &app{pipeline: compute.New(compute.Config{Stdin: os.Stdin})}
+	a := &app{pipeline: compute.New(compute.Config{Stdin: os.Stdin, OwnsProcess: true})}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := compute.Guarded(func() (string, error) {

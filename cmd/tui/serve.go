@@ -58,7 +58,7 @@ func (a *app) serve(ctx context.Context, config serve.Config) error {
 	if err != nil {
 		return fmt.Errorf("there is nowhere to keep the host key: %w", err)
 	}
-	a.pipeline = compute.New(compute.Config{Stdin: os.Stdin, Slots: serve.Slots()})
+	a.pipeline = compute.New(compute.Config{Stdin: os.Stdin, Slots: serve.Slots(), OwnsProcess: true})
 	held, err := a.warmUp(ctx)
 	if err != nil {
 		return err
