@@ -13,7 +13,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: [-s -w -X main.version={{.Version}}]
+    ldflags: ["-s -w -X main.version={{.Version}}"]
 
 archives:
   - formats: [tar.gz]
