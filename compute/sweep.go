@@ -50,7 +50,7 @@ func (c Cell) Adopt(s Settings, swept *Weights) Settings {
 	}
 	switch s.K = c.K; {
 	case s.Kernel == Perplexity:
-		s.Perplexity = c.Scale
+		s.Perplexity = min(c.Scale, float64(c.K))
 	case c.Scale == swept.AutoSigma:
 		s.Sigma = 0
 	default:

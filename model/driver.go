@@ -15,7 +15,6 @@ type Driver struct {
 	Copied string
 
 	messages chan tea.Msg
-	quit     bool
 }
 
 // Drive starts a model.
@@ -46,8 +45,6 @@ func (d *Driver) Send(msg tea.Msg) {
 		}
 	case CopyMsg:
 		d.Copied = string(msg)
-	case tea.QuitMsg:
-		d.quit = true
 	default:
 		_, command := d.Update(msg)
 		d.start(command)

@@ -84,6 +84,7 @@ func (a *app) serve(ctx context.Context, config serve.Config) error {
 // warmUp finds a bad file before anyone is invited. Holding what it returns
 // keeps the data in the cache, so that no visitor ever causes the file to be read.
 func (a *app) warmUp(ctx context.Context) (held []any, err error) {
+	var notes []string
 	err = a.compute(ctx, func(r *compute.Request) error {
 		asRead := a.settings
 		asRead.Standardize = false
@@ -93,8 +94,10 @@ func (a *app) warmUp(ctx context.Context) (held []any, err error) {
 		}
 		result, err := r.Run(a.settings)
 		held = []any{data, result}
+		notes = compute.Notes(data, a.settings)
 		return err
 	})
+	sayNotes(notes...)
 	return held, err
 }
 

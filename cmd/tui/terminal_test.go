@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -21,7 +22,7 @@ import (
 	"knnrank/cmd/tui/internal/screentest"
 )
 
-// terminal is the real binary in a pseudo-terminal.
+// terminal is a program in a pseudo-terminal.
 type terminal struct {
 	*screentest.Screen
 	t            *testing.T
@@ -30,12 +31,12 @@ type terminal struct {
 	before       *term.State
 }
 
-func launch(t *testing.T, answers screentest.Answers, stdin io.Reader, args ...string) *terminal {
+func launch(t *testing.T, answers screentest.Answers, stdin io.Reader, program string, args ...string) *terminal {
 	master, line, err := pty.Open()
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &terminal{t: t, master: master, line: line, command: exec.Command(binary, args...)}
+	s := &terminal{t: t, master: master, line: line, command: exec.Command(program, args...)}
 	s.Screen = screentest.New(t, master, master, 100, 30, answers)
 	s.setSize(100, 30)
 	s.before, _ = term.GetState(line.Fd())
@@ -77,7 +78,7 @@ func (s *terminal) exits(code int) {
 }
 
 func TestKeysResizeAndQuitInATerminal(t *testing.T) {
-	s := launch(t, screentest.Dark, nil)
+	s := launch(t, screentest.Dark, nil, binary)
 	s.WaitFor("351 edges", "top-10 0.80")
 	s.Type("KKsA")
 	s.WaitFor("k 10", "σ 1.11", "α 0.90", "438 edges", "exact")
@@ -97,7 +98,7 @@ func TestKeysResizeAndQuitInATerminal(t *testing.T) {
 func TestATerminalThatNeverAnswersIsNotWaitedFor(t *testing.T) {
 	// bubbletea's own query ends in a request for the cursor position, and then blocks.
 	for _, args := range [][]string{{"rank"}, nil} {
-		s := launch(t, screentest.Mute, nil, args...)
+		s := launch(t, screentest.Mute, nil, binary, args...)
 		s.WaitFor("top-10 0.80")
 		if args == nil {
 			s.Type("q")
@@ -109,31 +110,31 @@ func TestATerminalThatNeverAnswersIsNotWaitedFor(t *testing.T) {
 }
 
 func TestALightTerminalGetsTheLightTheme(t *testing.T) {
-	s := launch(t, screentest.Light, nil)
+	s := launch(t, screentest.Light, nil, binary)
 	s.WaitForBytes("48;5;231")
 	s.WaitFor("351 edges", "k 8")
 }
 
 func TestTheTerminalIsRestoredOnEveryWayOut(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
-		s := launch(t, screentest.Dark, nil)
+		s := launch(t, screentest.Dark, nil, binary)
 		s.WaitFor("351 edges")
 		_ = s.command.Process.Signal(signal)
 		s.exits(0)
 	}
-	s := launch(t, screentest.Dark, nil)
+	s := launch(t, screentest.Dark, nil, binary)
 	s.WaitFor("351 edges")
 	s.Type(":\x03")
 	s.exits(0)
 
-	s = launch(t, screentest.Dark, nil, "missing.csv")
+	s = launch(t, screentest.Dark, nil, binary, "missing.csv")
 	s.exits(1)
 	s.WaitFor("knnrank: missing.csv")
-	launch(t, screentest.Dark, nil, "-k", "70").exits(2)
+	launch(t, screentest.Dark, nil, binary, "-k", "70").exits(2)
 }
 
 func TestSuspendGivesTheScreenBackAndResumeRedraws(t *testing.T) {
-	s := launch(t, screentest.Dark, nil)
+	s := launch(t, screentest.Dark, nil, binary)
 	s.WaitFor("351 edges")
 	s.Type("\x1a")
 	s.WaitForBytes("\x1b[?1049l")
@@ -149,7 +150,7 @@ func TestKeysWorkWhileDataComesFromStandardInput(t *testing.T) {
 	data, feed := io.Pipe()
 	closeFeed := sync.OnceFunc(func() { _ = feed.Close() })
 	defer closeFeed()
-	s := launch(t, screentest.Dark, data, "-")
+	s := launch(t, screentest.Dark, data, binary, "-")
 	s.WaitFor("standard input", "reading")
 	s.Type("A")
 	s.WaitFor("α 0.90")
@@ -163,7 +164,7 @@ func TestKeysWorkWhileDataComesFromStandardInput(t *testing.T) {
 }
 
 func TestAnIdleExplorerSendsNothing(t *testing.T) {
-	s := launch(t, screentest.Dark, nil)
+	s := launch(t, screentest.Dark, nil, binary)
 	s.WaitFor("351 edges", "Sinkhorn", "#1")
 	time.Sleep(200 * time.Millisecond)
 	before := len(s.Bytes())
@@ -175,7 +176,7 @@ func TestAnIdleExplorerSendsNothing(t *testing.T) {
 
 func TestNoColourMeansNoColour(t *testing.T) {
 	stdout, _, _ := runIn("", []string{"NO_COLOR=1"}, "snapshot")
-	s := launch(t, screentest.Dark, nil, "--color", "never")
+	s := launch(t, screentest.Dark, nil, binary, "--color", "never")
 	s.WaitFor("351 edges")
 	if all := stdout + string(s.Bytes()); strings.Contains(all, "38;") || strings.Contains(all, "48;") {
 		t.Error("colour was sent")
@@ -199,4 +200,27 @@ func TestAnInterruptedExportLeavesNoFile(t *testing.T) {
 	if code := command.ProcessState.ExitCode(); code == 0 && files[0].Name() != "graph.csv" || code != 0 && (code != exitInterrupted || len(files) > 0) {
 		t.Errorf("exit %d left %v", code, files)
 	}
+}
+
+func TestTheSystemsSSHClientJoinsAndSIGTERMEndsItsSessionCleanly(t *testing.T) {
+	client, err := exec.LookPath("ssh")
+	if err != nil {
+		t.Skip("there is no ssh client")
+	}
+	server := launch(t, screentest.Dark, nil, binary, "serve", "--listen", "127.0.0.1:0")
+	server.WaitFor("--listen :")
+	invitation := regexp.MustCompile(`ssh -p (\d+) (\S+)\s+passcode (\S+)`).FindStringSubmatch(server.Text())
+	visitor := launch(t, screentest.Dark, nil, client, "-F", "none", "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null", "-p", invitation[1], invitation[2])
+	visitor.WaitFor("password:")
+	visitor.Type(invitation[3] + "\r")
+	visitor.WaitFor("351 edges")
+	visitor.Type("KKsA")
+	visitor.WaitFor("k 10", "σ 1.11", "α 0.90", "438 edges")
+	visitor.setSize(160, 45)
+	visitor.WaitFor("6 Health")
+
+	_ = server.command.Process.Signal(syscall.SIGTERM)
+	visitor.exits(0)
+	visitor.WaitFor("shutting down")
+	server.exits(0)
 }

@@ -94,6 +94,9 @@ func Peek[T any](c *Cache, key Key) *T {
 
 // Work reports the runs and time of each stage that has finished a run.
 func (c *Cache) Work() map[string]Work {
+	if c == nil {
+		return nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return maps.Clone(c.work)
