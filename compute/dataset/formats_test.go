@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"knnrank/compute/dataset/npy"
 	"knnrank/compute/matrix"
 )
@@ -127,6 +129,33 @@ func TestNullsLeaveRowsOut(t *testing.T) {
 		if d.InputRows != 12 || d.Row(4) != 6 {
 			t.Errorf("%s: %d rows, and point 4 is row %d", name, d.InputRows, d.Row(4))
 		}
+	}
+}
+
+func TestLongParquetColumnsWithNulls(t *testing.T) {
+	type row struct {
+		Plain *float64 `parquet:"plain,optional"`
+		Coded *float64 `parquet:"coded,optional,dict"`
+	}
+	rows := make([]row, 150_001)
+	var want []float64
+	for i := range rows {
+		if i%13 > 0 {
+			rows[i].Plain = new(float64(i))
+		}
+		if i%1009 > 1 {
+			rows[i].Coded = new(float64(i % 50))
+		}
+		if rows[i].Plain != nil && rows[i].Coded != nil {
+			want = append(want, float64(i), float64(i%50))
+		}
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, rows, parquet.PageBufferSize(40_000)); err != nil {
+		t.Fatal(err)
+	}
+	if d := mustRead(t, Stream("input", &file), Options{}); !slices.Equal(flat(d.Points), want) {
+		t.Errorf("%d points were read, and they are not the %d written", d.Len(), len(want)/2)
 	}
 }
 

@@ -52,6 +52,11 @@ type storedPage struct {
 	codec format.CompressionCodec
 }
 
+func (s storedPage) usesDictionary() bool {
+	_, encoding := s.holds()
+	return encoding == oldDictionary || encoding == format.RLEDictionary
+}
+
 // findPages lists the pages of a chunk, and checks that they add up to what the footer says.
 func (l *Leaf) findPages(buffered *bufio.Reader, chunk *format.ColumnMetaData) error {
 	ratio, err := bestRatio(chunk.Codec)

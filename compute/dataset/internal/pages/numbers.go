@@ -18,9 +18,9 @@ type LengthError struct{ Row, Length int }
 
 func (e LengthError) Error() string { return fmt.Sprintf("row %d has %d values", e.Row, e.Length) }
 
-// Numbers loads one row group of a leaf, whose rows hold width values each. A null
+// Lists loads one row group of a leaf whose lists hold width numbers each. A null
 // value or list becomes NaN.
-func Numbers[T float32 | float64](l *Leaf, group int, into []T, width int) error {
+func Lists[T float32 | float64](l *Leaf, group int, into []T, width int) error {
 	var scratch []T
 	reader := numberReader[T]{leaf: l}
 	rows := rowFiller[T]{into: into, width: width, firstRow: l.file.Groups[group].First}
@@ -50,6 +50,14 @@ type numberReader[T npy.Number] struct {
 	dictionary []T
 }
 
+// learn converts the dictionary, the first time that there is one.
+func (r *numberReader[T]) learn(dictionary parquet.Page) {
+	if r.dictionary == nil && dictionary != nil {
+		r.dictionary = make([]T, dictionary.NumValues())
+		convert(r.leaf, dictionary, r.dictionary)
+	}
+}
+
 // decode fills into with a page's values, nulls aside.
 func (r *numberReader[T]) decode(p *page, into []T) {
 	switch {
@@ -57,10 +65,7 @@ func (r *numberReader[T]) decode(p *page, into []T) {
 	case p.entries == nil:
 		convert(r.leaf, p.values, into)
 	default:
-		if r.dictionary == nil {
-			r.dictionary = make([]T, p.values.NumValues())
-			convert(r.leaf, p.values, r.dictionary)
-		}
+		r.learn(p.values)
 		dictionary := r.dictionary
 		for i, entry := range p.entries {
 			into[i] = dictionary[entry]
@@ -127,16 +132,14 @@ func (r *rowFiller[T]) takeRegular(n int, repetition []byte) []T {
 	if n == 0 || r.length > r.width || at+n > len(r.into) {
 		return nil
 	}
-	if len(repetition) > 0 {
-		starts := 0
-		for i := (r.width - r.length) % r.width; i < n; i += r.width {
-			if starts++; repetition[i] != 0 {
-				return nil
-			}
-		}
-		if bytes.Count(repetition, []byte{0}) != starts {
+	starts := 0
+	for i := (r.width - r.length) % r.width; i < n; i += r.width {
+		if starts++; repetition[i] != 0 {
 			return nil
 		}
+	}
+	if bytes.Count(repetition, []byte{0}) != starts {
+		return nil
 	}
 	r.start = (at + n - 1) / r.width * r.width
 	r.length = at + n - r.start
@@ -145,7 +148,7 @@ func (r *rowFiller[T]) takeRegular(n int, repetition []byte) []T {
 
 func (r *rowFiller[T]) add(values []T, repetition, definition []byte, present byte) error {
 	for i, level := range definition {
-		if len(repetition) == 0 || repetition[i] == 0 {
+		if repetition[i] == 0 {
 			if err := r.endRow(); err != nil {
 				return err
 			}

@@ -3,10 +3,7 @@ package pages
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
-	"hash/crc32"
 	"math/bits"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/rle"
@@ -30,38 +27,6 @@ type pageReader struct {
 	data, dictionary unpacker
 	levels           [2][]byte
 	entries          []int32
-}
-
-var errEnough = errors.New("enough pages were seen")
-
-// eachPage visits the pages of one row group.
-func (l *Leaf) eachPage(group int, visit func(*page) error) error {
-	r, reused := l.file.readers.Get().(*pageReader)
-	if !reused {
-		r = new(pageReader)
-	}
-	defer l.file.readers.Put(r)
-	var dictionary parquet.Page
-	for _, stored := range l.stored[group] {
-		r.packed = slices.Grow(r.packed[:0], int(stored.Packed))[:stored.Packed]
-		if n, _ := l.file.source.ReadAt(r.packed, stored.at); n < len(r.packed) || stored.Checksum != 0 && uint32(stored.Checksum) != crc32.ChecksumIEEE(r.packed) {
-			return ErrDamaged
-		}
-		var p *page
-		var err error
-		if stored.Type == format.DictionaryPage {
-			dictionary, err = r.readDictionary(l, stored)
-		} else if p, err = r.readData(l, stored, dictionary); err == nil {
-			err = visit(p)
-		}
-		if err != nil {
-			return err
-		}
-		if err := l.file.ctx.Err(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (r *pageReader) readDictionary(l *Leaf, stored storedPage) (parquet.Page, error) {
@@ -100,7 +65,7 @@ func (r *pageReader) readData(l *Leaf, stored storedPage, dictionary parquet.Pag
 	}
 	switch {
 	case p.present == 0:
-	case encoding != oldDictionary && encoding != format.RLEDictionary:
+	case !stored.usesDictionary():
 		p.values, err = l.decodeValues(body, encoding, p.present)
 	case dictionary == nil || len(body) == 0 || !soundRuns(body[1:], int(body[0]), count):
 		return nil, ErrDamaged
