@@ -48,7 +48,7 @@ type Store struct {
 // Store returns the graph's own storage, which must not be changed.
 func (g *Graph) Store() *Store { return &g.store }
 
-// FromDense makes a graph of the row-major n×n matrix w, diagonal included.
+// FromDense makes a graph of a small row-major n×n matrix w, diagonal included.
 // It is directed unless w is symmetric. The weights must have finite sums.
 func FromDense(n int, w []float64) *Graph {
 	symmetry, index := Union, make([]int32, n*n)
@@ -59,7 +59,7 @@ func FromDense(n int, w []float64) *Graph {
 			symmetry = None
 		}
 	}
-	// Neither step can fail without a cancellation or an overflow.
+	// On a small matrix, neither step can fail without a cancellation or an overflow.
 	pattern, _ := Link(context.Background(), matrix.Uniform(max(n, 1), index, w), symmetry)
 	g, _ := pattern.weigh(context.Background(), Kernel{})
 	return g

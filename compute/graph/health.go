@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/internal/radix"
 	"knnrank/compute/internal/sparse"
@@ -49,6 +50,10 @@ type Health struct {
 
 // Diagnose measures lists whose rows are nearest first.
 func Diagnose(ctx context.Context, lists matrix.Sparse, o HealthOptions) (*Health, error) {
+	const bytesPerArc, bytesPerPoint = 10, 96 // the transpose; the report, and the sort of the outliers
+	if err := memory.Check("the health report", bytesPerArc*int64(len(lists.Index))+bytesPerPoint*int64(lists.Len())); err != nil {
+		return nil, err
+	}
 	h := &Health{LabelAgreement: math.NaN(), Duplicates: &Groups{}, NearDuplicates: &Groups{}}
 	if err := h.countArcs(ctx, lists); err != nil {
 		return nil, err

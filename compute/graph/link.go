@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/internal/sparse"
 	"knnrank/compute/matrix"
@@ -51,6 +52,11 @@ func Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error
 	}
 	if uint64(len(lists.Index)) >= math.MaxUint32 {
 		return nil, fmt.Errorf("%d arcs are more than a graph can hold: lower k", len(lists.Index))
+	}
+	// An arc is renumbered, transposed and wired both ways. Rows cost the same however short they are.
+	const bytesPerArc, bytesPerPoint = 4 + 10 + 2*12, 64
+	if err := memory.Check("linking the graph", bytesPerArc*int64(len(lists.Index))+bytesPerPoint*int64(lists.Len())); err != nil {
+		return nil, err
 	}
 	numbering, placed, err := renumber(ctx, lists)
 	if err != nil {

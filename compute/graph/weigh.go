@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/internal/simd"
 	"knnrank/compute/internal/sparse"
@@ -29,6 +30,10 @@ func (p *Pattern) Weigh(ctx context.Context, k Kernel) (*Graph, error) {
 }
 
 func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
+	const bytesPerPoint = 48 // its sums and its component
+	if err := memory.Check("weighing the graph", 8*int64(len(p.lists.Index))+bytesPerPoint*int64(p.lists.Len())); err != nil {
+		return nil, err
+	}
 	weights := make([]float64, len(p.lists.Index)+1)
 	tier := simd.Best()
 	rowsPerPiece := max(8192*p.lists.Len()/len(weights), 1)

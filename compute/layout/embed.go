@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/matrix"
 )
 
@@ -30,6 +31,12 @@ type Options struct {
 // Hinton 2008): neighbours attract, and all points repel. Attraction starts
 // strong, which sorts out the clusters, and eases so that they open up.
 func Embed(ctx context.Context, lists matrix.Sparse, o Options) (*Map, error) {
+	// The graph checks its own part. This is the shortened lists, the springs, the sketch and the field.
+	const bytesPerArc, bytesPerPoint = 12 + 16, 256
+	arcs := min(len(lists.Index), widestList*lists.Len())
+	if err := memory.Check("the graph map", bytesPerArc*int64(arcs)+bytesPerPoint*int64(lists.Len())); err != nil {
+		return nil, err
+	}
 	g, err := affinities(ctx, lists.Prefix(widestList), o.HasDistances)
 	if errors.Is(err, graph.ErrNoEdges) {
 		return spiral(lists.Len()), nil

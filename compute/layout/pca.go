@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 )
 
@@ -32,6 +33,9 @@ func takeSample(ctx context.Context, table rowSource) (*sample, error) {
 	const wantedValues, leastRows, mostRows = 1 << 21, 128, 1 << 14
 	n, cols := table.Rows, table.Cols
 	s := &sample{rows: min(n, max(wantedValues/cols, leastRows), mostRows), cols: cols, centre: make([]float64, cols)}
+	if err := memory.CheckVectors("PCA", cols, s.rows); err != nil {
+		return nil, err
+	}
 	s.values = make([]float64, s.rows*cols)
 	origin := slices.Clone(table.row(0, make([]float64, cols)))
 	err := parallel.For(ctx, s.rows, valuesPerPiece/cols+1, func(_, lo, hi int) {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
 )
@@ -17,6 +18,9 @@ const valuesPerPiece = 1 << 16
 // otherwise their first two principal components. With unitRows, as for the
 // cosine metric, those are of the rows scaled to length 1.
 func Project(ctx context.Context, points matrix.Dense, unitRows bool) (*Map, error) {
+	if err := memory.CheckVectors("the map", 2, points.Rows); err != nil {
+		return nil, err
+	}
 	if points.Cols <= 2 || points.Rows == 0 {
 		m := newMap(points.Rows, KindData)
 		for j, axis := range [][]float64{m.X, m.Y}[:min(points.Cols, 2)] {

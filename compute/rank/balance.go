@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/simd"
 	"knnrank/compute/internal/sparse"
 )
@@ -37,6 +38,10 @@ func (b *Balanced) Bytes() int64 { return b.Graph.Bytes() + 16*int64(len(b.RowSc
 // scaling does that, the error is a *NoScalingError. progress may be nil.
 func Balance(ctx context.Context, g *graph.Graph, progress func(float64)) (*Balanced, error) {
 	s, n := g.Store(), g.Len()
+	const vectors = 2 * 12 // a Newton step's, for the rows and for the columns
+	if err := memory.CheckVectors("balancing", vectors, n); err != nil {
+		return nil, err
+	}
 	if err := checkSupport(ctx, s); err != nil {
 		return nil, err
 	}
@@ -106,6 +111,9 @@ func newBalancer(ctx context.Context, g *graph.Graph, progress func(float64)) (b
 
 // twoSided returns [0 upper; lower 0].
 func twoSided(ctx context.Context, upper, lower sparse.Matrix) (sparse.Matrix, error) {
+	if err := memory.Check("balancing", upper.Bytes()+lower.Bytes()); err != nil {
+		return nil, err
+	}
 	n := upper.Len()
 	return sparse.FromRows(ctx, 2*n, func(_, i int, rows *sparse.Rows) {
 		half, shift := upper, int32(n)

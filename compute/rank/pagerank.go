@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"knnrank/compute/graph"
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -26,6 +27,10 @@ func PageRank(ctx context.Context, g *graph.Graph, alpha float64, from []int32, 
 		return limit(g, from), nil
 	case !(alpha >= 0 && alpha <= MaxAlpha):
 		return nil, fmt.Errorf("alpha must lie between 0 and %g, or be 1, not %g", MaxAlpha, alpha)
+	}
+	const vectors = 13 // of the walk, the solver and BiCGSTAB
+	if err := memory.CheckVectors("PageRank", vectors, g.Len()); err != nil {
+		return nil, err
 	}
 	w, err := newWalk(ctx, g, from)
 	if err != nil {

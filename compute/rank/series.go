@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"knnrank/compute/graph"
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 )
 
@@ -19,6 +20,10 @@ type Series struct {
 
 // Converge runs plain power iteration and Sinkhorn's iteration for so many steps.
 func Converge(ctx context.Context, g *graph.Graph, from []int32, steps int) (*Series, error) {
+	const vectors = 11 // six for Sinkhorn and five for the walk
+	if err := memory.CheckVectors("the convergence chart", vectors, g.Len()); err != nil {
+		return nil, err
+	}
 	s := &Series{}
 	var powerErr, sinkhornErr error
 	err := parallel.For(ctx, 2, 1, func(_, curve, _ int) {

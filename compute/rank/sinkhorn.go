@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -168,6 +169,10 @@ func StartSinkhorn(g *graph.Graph) *SinkhornState {
 
 // Next returns the following step.
 func (s *SinkhornState) Next(ctx context.Context) (*SinkhornState, error) {
+	const vectors = 10 // three for each side, and four by point
+	if err := memory.CheckVectors("a Sinkhorn step", vectors, len(s.RowSums)); err != nil {
+		return nil, err
+	}
 	next := s.sinkhorn
 	for _, d := range []*side{&next.rows, &next.columns} {
 		d.scale, d.sums, d.next = slices.Clone(d.scale), slices.Clone(d.sums), slices.Clone(d.next)

@@ -36,6 +36,9 @@ func Check(what string, bytes int64) error {
 	return fmt.Errorf("%s needs about %s of memory, and only %s is left", what, size(bytes), size(max(left, 0)))
 }
 
+// CheckVectors is Check for so many float64 values at each of n points.
+func CheckVectors(what string, vectors, n int) error { return Check(what, 8*int64(vectors)*int64(n)) }
+
 // Limit is the most memory that the process can hold: the least of physical
 // memory, its cgroup's limit, its address space and GOMEMLIMIT.
 func Limit() int64 {

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/sparse"
 )
 
@@ -46,6 +47,11 @@ type direction struct {
 // NewMultigrid builds the levels, for a Damping below 1. If Into is symmetric,
 // rest is the undamped walk's steady state, at any scale. Otherwise it is nil.
 func NewMultigrid(ctx context.Context, s System, rest []float64) (*Multigrid, error) {
+	// Three vectors for each kept direction, a dozen for the top level, and as much again for the coarse ones.
+	const bytesPerPoint, bytesPerEntry = 8 * (3*restart + 24), 12
+	if err := memory.Check("the multigrid solver", bytesPerPoint*int64(len(s.Share))+bytesPerEntry*int64(s.Into.Entries())); err != nil {
+		return nil, err
+	}
 	known, even := rest != nil, Even(rest)
 	if !known {
 		rest = sparse.Filled(len(s.Share), 1)

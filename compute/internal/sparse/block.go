@@ -1,5 +1,5 @@
 // Package sparse stores a square matrix so that multiplying a vector by it is
-// as fast as memory allows, and holds the graph algorithms that read it.
+// as fast as memory allows.
 //
 // The format is sliced ELLPACK (Kreutzer et al. 2014). The rows of a block are
 // sorted by length and interleaved eight at a time, so a product runs eight

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/internal/simd"
 )
@@ -104,6 +105,9 @@ func (m Matrix) Multiply(ctx context.Context, y, x []float64) error {
 
 // Refill returns a matrix of the same shape, with the values that fill writes over zeros.
 func (m Matrix) Refill(ctx context.Context, fill func(b *Block, value []float64)) (Matrix, error) {
+	if err := memory.CheckVectors("a copy of the weights", 1, m.Entries()); err != nil {
+		return nil, err
+	}
 	return Gather(ctx, m, func(b *Block) Block {
 		filled := *b
 		filled.Value = make([]float64, len(b.Index))
