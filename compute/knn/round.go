@@ -22,7 +22,9 @@ func (c *codes) step(g *gauge, row []float64) float32 {
 	largest := g.fold(g.space.tier.Folder(simd.Largest), row, c.centre) * c.unit
 	size := min(max(largest, 1e-13), reach)
 	if c.op == simd.ByteDot {
-		return float32(size / 127)
+		// Rounding adds at most 1 to a couple's sum.
+		couple := min(widestCouple(row, c.centre)*c.unit, 2*reach)
+		return float32(max(size/127, couple/(simd.MaxByteCouple-1)))
 	}
 	// The squares of the codes, rounded, must sum to less than 2³¹ = 46341².
 	length := size * math.Sqrt(float64(len(row)))
@@ -30,6 +32,16 @@ func (c *codes) step(g *gauge, row []float64) float32 {
 		length = math.Sqrt(g.fold(g.space.tier.Folder(simd.Squares), row, c.centre)) * c.unit
 	}
 	return float32(max(size/32700, length/46000))
+}
+
+// widestCouple is the greatest difference between an even column's centred value and the next.
+func widestCouple(row, centre []float64) float64 {
+	var widest uint64 // sizes order as their bits do, and comparing those needs no branch
+	centre = centre[:len(row)]
+	for col := 1; col < len(row); col += 2 {
+		widest = max(widest, math.Float64bits((row[col-1]-centre[col-1])-(row[col]-centre[col]))<<1)
+	}
+	return math.Float64frombits(widest >> 1)
 }
 
 // put codes a row as row i of table, and returns how far that moved it.
@@ -98,6 +110,9 @@ func (c *codes) put(table *simd.Table, i int, row []float64, step float32) (blur
 
 // round sets codes to the whole numbers nearest (row − centre) · perStep, clamped
 // to most. It returns their sum, their squares' and that of the rounding's squares.
+//
+// Odd columns are negated, which changes no distance. Adjacent columns are more
+// often alike than opposite, so this keeps the sum of each couple small.
 func round[T byte | int16](codes []T, row, centre []float64, perStep, most float64) (sum, squares int, slips float64) {
 	codes, centre = codes[:len(row)], centre[:len(row)]
 	for col, x := range row {
@@ -106,6 +121,7 @@ func round[T byte | int16](codes []T, row, centre []float64, perStep, most float
 		code := int(int32(math.Float64bits(rounded)))
 		slip := steps - (rounded - roundingBias)
 		codes[col], sum, squares, slips = T(code), sum+code, squares+code*code, slips+float64(slip*slip)
+		perStep = -perStep
 	}
 	return sum, squares, slips
 }

@@ -139,8 +139,11 @@ func (s *scanner) share(p *pool, rows []int32, mutual bool) {
 	}
 	refresh()
 	s.stage(s.table, rows, func(batch []int32, theirs []float32) {
-		for at := 0; mutual && at < len(batch); at++ {
-			theirs[at] = p.Limit(int(batch[at]))
+		if rows = rows[len(batch):]; mutual {
+			for at, row := range batch {
+				theirs[at] = p.Limit(int(row))
+			}
+			p.PrefetchLimits(rows[:min(len(rows), len(batch))])
 		}
 		for first := 0; first < len(s.queries); first += simd.Lanes {
 			mine := s.tile.Limits(first)

@@ -81,6 +81,9 @@ func (l *Lists) Keys(i int) []Key { return l.keys[i*l.width : (i+1)*l.width] }
 // Limit is the last score in list i. It may be read during a Merge.
 func (l *Lists) Limit(i int) float32 { return math.Float32frombits(atomic.LoadUint32(&l.limits[i])) }
 
+// PrefetchLimits starts to bring some lists' limits into the cache.
+func (l *Lists) PrefetchLimits(lists []int32) { Prefetch(l.limits, 1, lists) }
+
 // Merge takes up the offers. Concurrent calls must be for different lists.
 func (l *Lists) Merge(offers []Offer) {
 	for _, offer := range offers[l.merge(offers):] {

@@ -45,12 +45,16 @@ const (
 	Canberra               // Σ |a − b| / (|a| + |b|), where 0/0 is 0
 	Unequal                // Σ [a ≠ b]
 	AbsoluteSum            // Σ |a + b|
-	ByteDot                // −2 Σ a·b on signed bytes of at most 127 in size, times both scales
+	ByteDot                // −2 Σ a·b times both scales, on signed bytes: see MaxByteCouple
 	ShortDot               // the same on 16-bit numbers, in rows whose squares sum to less than 2³¹
 	ByteAbsolute           // Σ |a − b| on unsigned bytes
 	ByteLargest            // max |a − b| on unsigned bytes
 	ByteUnequal            // Σ [a ≠ b] on bytes, in rows of at most MaxUnequalBytes
 )
+
+// MaxByteCouple is the greatest size, under ByteDot, of the sum of an even column's
+// code and the next. AVX2 adds their products in 16 bits. No code is −128.
+const MaxByteCouple = 128
 
 // MaxUnequalBytes is the longest row under ByteUnequal, whose kernels count in four bytes.
 const MaxUnequalBytes = 4 * 255

@@ -144,6 +144,12 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 					low, high = 0, 255
 				}
 				code := []int{low, high, high, low + random.IntN(high-low+1)}[min(i, 3)]
+				if op == ByteDot && c%2 == 1 { // row 2 has opposite extremes, and the others the greatest sums
+					if i == 2 {
+						code = low
+					}
+					code = min(max(code, -MaxByteCouple-int(row[c-1])), MaxByteCouple-int(row[c-1]))
+				}
 				table.Bytes(i)[c], row[c], sum = byte(code), float64(code), sum+code
 			case ShortDot:
 				most := min(32767, int(46340/math.Sqrt(float64(cols))))

@@ -95,7 +95,7 @@ func (t *Tile) pack(panel []uint32, lane int, codes []uint32) {
 		}
 	default:
 		var unsigned uint32
-		if op == ByteDot && t.tier == AVX512 {
+		if op == ByteDot && t.tier != NEON {
 			unsigned = 0x80808080
 		}
 		for w, code := range codes {
@@ -136,6 +136,7 @@ func (t *Tile) Stage(table *Table, rows []int32) []float32 {
 	}
 	table.prefetch(rows[min(t.fetched, t.staged):t.staged])
 	t.source, t.coming, t.fetched = table, rows[t.staged:min(2*t.staged, len(rows))], 0
+	Prefetch(table.places, 1, rows[min(2*t.staged, len(rows)):min(3*t.staged, len(rows))]) // for fetching the batch after
 	for r, row := range rows[:t.staged] {
 		copy(t.rows[r*stride:], table.record(int(row)))
 	}

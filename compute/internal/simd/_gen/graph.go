@@ -3,8 +3,8 @@ package main
 import (
 	"math"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -15,56 +15,56 @@ func sumSlices() {
 	function("sumSlicesAVX2", "func(sums *float64, depths *int32, slices int, index *int32, value, x *float64)")
 	sums, depths, slices := argument("sums"), argument("depths"), argument("slices")
 	index, value, x := argument("index"), argument("value"), argument("x")
-	totals, depth := []reg.VecPhysical{reg.Y0, reg.Y1}, GP32()
+	totals, depth := []reg.VecPhysical{reg.Y0, reg.Y1}, asm.GP32()
 
-	Label("slice")
+	asm.Label("slice")
 	for _, total := range totals {
-		VXORPD(total, total, total)
+		asm.VXORPD(total, total, total)
 	}
-	MOVL(Mem{Base: depths}, depth)
-	TESTL(depth, depth)
-	JZ(LabelRef("store"))
+	asm.MOVL(operand.Mem{Base: depths}, depth)
+	asm.TESTL(depth, depth)
+	asm.JZ(operand.LabelRef("store"))
 
-	Label("entries")
-	PREFETCHT0(Mem{Base: value, Disp: 8 * ahead})
-	PREFETCHT0(Mem{Base: index, Disp: 4 * ahead})
+	asm.Label("entries")
+	asm.PREFETCHT0(operand.Mem{Base: value, Disp: 8 * ahead})
+	asm.PREFETCHT0(operand.Mem{Base: index, Disp: 4 * ahead})
 	for half, total := range totals {
 		loaded := []reg.VecPhysical{reg.Y2, reg.Y3, reg.Y4, reg.Y5}
 		for pair := range 2 {
-			both, low := GP64(), GP64()
-			MOVQ(Mem{Base: index, Disp: 16*half + 8*pair}, both)
-			MOVL(both.As32(), low.As32())
-			SHRQ(U8(32), both)
-			VBROADCASTSD(Mem{Base: x, Index: low, Scale: 8}, loaded[2*pair])
-			VBROADCASTSD(Mem{Base: x, Index: both, Scale: 8}, loaded[2*pair+1])
-			VBLENDPD(U8(0b1010), loaded[2*pair+1], loaded[2*pair], loaded[2*pair])
+			both, low := asm.GP64(), asm.GP64()
+			asm.MOVQ(operand.Mem{Base: index, Disp: 16*half + 8*pair}, both)
+			asm.MOVL(both.As32(), low.As32())
+			asm.SHRQ(operand.U8(32), both)
+			asm.VBROADCASTSD(operand.Mem{Base: x, Index: low, Scale: 8}, loaded[2*pair])
+			asm.VBROADCASTSD(operand.Mem{Base: x, Index: both, Scale: 8}, loaded[2*pair+1])
+			asm.VBLENDPD(operand.U8(0b1010), loaded[2*pair+1], loaded[2*pair], loaded[2*pair])
 		}
-		VBLENDPD(U8(0b1100), loaded[2], loaded[0], loaded[0])
-		VMULPD(Mem{Base: value, Disp: 32 * half}, loaded[0], loaded[0])
-		VADDPD(loaded[0], total, total)
+		asm.VBLENDPD(operand.U8(0b1100), loaded[2], loaded[0], loaded[0])
+		asm.VMULPD(operand.Mem{Base: value, Disp: 32 * half}, loaded[0], loaded[0])
+		asm.VADDPD(loaded[0], total, total)
 	}
-	ADDQ(U8(32), index)
-	ADDQ(U8(64), value)
-	DECL(depth)
-	JNZ(LabelRef("entries"))
+	asm.ADDQ(operand.U8(32), index)
+	asm.ADDQ(operand.U8(64), value)
+	asm.DECL(depth)
+	asm.JNZ(operand.LabelRef("entries"))
 
-	Label("store")
+	asm.Label("store")
 	for half, total := range totals {
-		VMOVUPD(total, Mem{Base: sums, Disp: 32 * half})
+		asm.VMOVUPD(total, operand.Mem{Base: sums, Disp: 32 * half})
 	}
-	ADDQ(U8(64), sums)
-	ADDQ(U8(4), depths)
-	DECQ(slices)
-	JNZ(LabelRef("slice"))
+	asm.ADDQ(operand.U8(64), sums)
+	asm.ADDQ(operand.U8(4), depths)
+	asm.DECQ(slices)
+	asm.JNZ(operand.LabelRef("slice"))
 	finish()
 }
 
 // exp follows its twin in exp.go operation for operation.
 func exp() {
-	table, size := GLOBL("expConstants", RODATA|NOPTR), 0
-	constant := func(value float64) Mem {
+	table, size := asm.GLOBL("expConstants", asm.RODATA|asm.NOPTR), 0
+	constant := func(value float64) operand.Mem {
 		for range 4 {
-			DATA(size, U64(math.Float64bits(value)))
+			asm.DATA(size, operand.U64(math.Float64bits(value)))
 			size += 8
 		}
 		return table.Offset(size - 32)
@@ -72,42 +72,42 @@ func exp() {
 	function("expAVX2", "func(values *float64, vectors int, factor float64)")
 	values, vectors := argument("values"), argument("vectors")
 	x, kept, shifted, whole, part, square, even, odd, factor := reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8
-	Load(Param("factor"), factor.AsX())
-	VBROADCASTSD(factor.AsX(), factor)
+	asm.Load(asm.Param("factor"), factor.AsX())
+	asm.VBROADCASTSD(factor.AsX(), factor)
 	least, rounder := constant(-700), constant(0x1.8p52+1023)
-	inverseFactorial := func(n int) Mem { return constant(1 / math.Round(math.Gamma(float64(n+1)))) }
+	inverseFactorial := func(n int) operand.Mem { return constant(1 / math.Round(math.Gamma(float64(n+1)))) }
 
-	Label("vector")
-	VMULPD(Mem{Base: values}, factor, x)
-	VCMPPD(greaterOrEqual, least, x, kept)
-	VANDPD(kept, x, x)
-	VMULPD(constant(math.Log2E), x, shifted)
-	VADDPD(rounder, shifted, shifted)
-	VSUBPD(rounder, shifted, whole)
+	asm.Label("vector")
+	asm.VMULPD(operand.Mem{Base: values}, factor, x)
+	asm.VCMPPD(greaterOrEqual, least, x, kept)
+	asm.VANDPD(kept, x, x)
+	asm.VMULPD(constant(math.Log2E), x, shifted)
+	asm.VADDPD(rounder, shifted, shifted)
+	asm.VSUBPD(rounder, shifted, whole)
 	for _, ln2 := range []float64{0x1.62e42feep-1, math.Ln2 - 0x1.62e42feep-1} {
-		VMULPD(constant(ln2), whole, part)
-		VSUBPD(part, x, x)
+		asm.VMULPD(constant(ln2), whole, part)
+		asm.VSUBPD(part, x, x)
 	}
-	VMULPD(x, x, square)
-	VMOVUPD(inverseFactorial(12), even)
-	VMOVUPD(inverseFactorial(13), odd)
+	asm.VMULPD(x, x, square)
+	asm.VMOVUPD(inverseFactorial(12), even)
+	asm.VMOVUPD(inverseFactorial(13), odd)
 	for n := 10; n > 0; n -= 2 {
 		for i, sum := range []reg.VecPhysical{even, odd} {
-			VMULPD(square, sum, sum)
-			VADDPD(inverseFactorial(n+i), sum, sum)
+			asm.VMULPD(square, sum, sum)
+			asm.VADDPD(inverseFactorial(n+i), sum, sum)
 		}
 	}
-	VMULPD(x, odd, odd)
-	VADDPD(odd, even, even)
-	VMULPD(square, even, even)
-	VADDPD(x, even, even)
-	VADDPD(constant(1), even, even)
-	VPSLLQ(U8(52), shifted, shifted)
-	VMULPD(shifted, even, even)
-	VANDPD(kept, even, even)
-	VMOVUPD(even, Mem{Base: values})
-	ADDQ(U8(32), values)
-	DECQ(vectors)
-	JNZ(LabelRef("vector"))
+	asm.VMULPD(x, odd, odd)
+	asm.VADDPD(odd, even, even)
+	asm.VMULPD(square, even, even)
+	asm.VADDPD(x, even, even)
+	asm.VADDPD(constant(1), even, even)
+	asm.VPSLLQ(operand.U8(52), shifted, shifted)
+	asm.VMULPD(shifted, even, even)
+	asm.VANDPD(kept, even, even)
+	asm.VMOVUPD(even, operand.Mem{Base: values})
+	asm.ADDQ(operand.U8(32), values)
+	asm.DECQ(vectors)
+	asm.JNZ(operand.LabelRef("vector"))
 	finish()
 }

@@ -2,8 +2,8 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -35,7 +35,7 @@ func main() {
 	prefetch()
 	sumSlices()
 	exp()
-	Generate()
+	asm.Generate()
 	writeNEON()
 }
 
@@ -65,35 +65,35 @@ func (r *registers) take(n int) []reg.VecPhysical {
 
 // constant fills a new register with a 64-bit pattern.
 func (r *registers) constant(bits uint64) reg.VecPhysical {
-	scalar, vector := GP64(), r.next()
-	MOVQ(U64(bits), scalar)
-	VMOVQ(scalar, vector.AsX())
-	VPBROADCASTQ(vector.AsX(), vector)
+	scalar, vector := asm.GP64(), r.next()
+	asm.MOVQ(operand.U64(bits), scalar)
+	asm.VMOVQ(scalar, vector.AsX())
+	asm.VPBROADCASTQ(vector.AsX(), vector)
 	return vector
 }
 
 func function(name, signature string) {
-	TEXT(name, NOSPLIT, signature)
-	Pragma("noescape")
+	asm.TEXT(name, asm.NOSPLIT, signature)
+	asm.Pragma("noescape")
 }
 
-func argument(name string) reg.Register { return Load(Param(name), GP64()) }
+func argument(name string) reg.Register { return asm.Load(asm.Param(name), asm.GP64()) }
 
 func finish() {
-	VZEROUPPER()
-	RET()
+	asm.VZEROUPPER()
+	asm.RET()
 }
 
 // repeat emits body in a loop that runs count times, at least once, and uses count up.
 func repeat(label string, count reg.Register, body func()) {
-	Label(label)
+	asm.Label(label)
 	body()
-	DECQ(count)
-	JNZ(LabelRef(label))
+	asm.DECQ(count)
+	asm.JNZ(operand.LabelRef(label))
 }
 
 func clone(r reg.Register) reg.Register {
-	copied := GP64()
-	MOVQ(r, copied)
+	copied := asm.GP64()
+	asm.MOVQ(r, copied)
 	return copied
 }

@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -14,56 +14,56 @@ import (
 func merge() {
 	function("mergeAVX2", "func(keys *uint64, limits *uint32, width int, offers *[2]uint64, count int)")
 	keys, limits, bytes, offer := argument("keys"), argument("limits"), argument("width"), argument("offers")
-	SHLQ(U8(3), bytes)
+	asm.SHLQ(operand.U8(3), bytes)
 	r := &registers{isa: avx2}
 	fresh, key, old, turned, carried, t := r.constant(1), r.next(), r.next(), r.next(), r.next(), r.next()
-	list := func(slot Mem) reg.Register {
-		at := GP64()
-		MOVQ(slot, at)
-		IMULQ(bytes, at)
-		ADDQ(keys, at)
+	list := func(slot operand.Mem) reg.Register {
+		at := asm.GP64()
+		asm.MOVQ(slot, at)
+		asm.IMULQ(bytes, at)
+		asm.ADDQ(keys, at)
 		return at
 	}
 	count := argument("count")
 	repeat("offer", count, func() {
 		const ahead = 8
-		CMPQ(count, U8(ahead))
-		JLE(LabelRef("insert"))
-		later := list(Mem{Base: offer, Disp: 16 * ahead})
+		asm.CMPQ(count, operand.U8(ahead))
+		asm.JLE(operand.LabelRef("insert"))
+		later := list(operand.Mem{Base: offer, Disp: 16 * ahead})
 		for i := range 3 {
-			PREFETCHT0(Mem{Base: later, Disp: 64 * i})
+			asm.PREFETCHT0(operand.Mem{Base: later, Disp: 64 * i})
 		}
-		PREFETCHT0(Mem{Base: later, Index: bytes, Scale: 1, Disp: -8})
+		asm.PREFETCHT0(operand.Mem{Base: later, Index: bytes, Scale: 1, Disp: -8})
 
-		Label("insert")
-		at, end, scalar := list(Mem{Base: offer}), GP64(), GP64()
-		LEAQ(Mem{Base: at, Index: bytes, Scale: 1}, end)
-		MOVQ(Mem{Base: offer, Disp: 8}, scalar)
-		CMPQ(scalar, Mem{Base: end, Disp: -8})
-		JAE(LabelRef("next"))
-		VPBROADCASTQ(Mem{Base: offer, Disp: 8}, key)
-		VPXOR(carried, carried, carried)
-		Label("quad")
-		VMOVDQU(Mem{Base: at}, old)
-		VPOR(fresh, old, t)
-		VPCMPEQQ(key, t, t)
-		VMOVMSKPD(t, scalar.As32())
-		TESTL(scalar.As32(), scalar.As32())
-		JNZ(LabelRef("next")) // already listed, and nothing before it has moved
-		VPERMPD(U8(0x93), old, turned)
-		VBLENDPD(U8(1), carried, turned, t)
-		VMOVAPD(turned, carried)
-		VMINPD(key, old, old)
-		VMAXPD(t, old, old)
-		VMOVDQU(old, Mem{Base: at})
-		ADDQ(U8(32), at)
-		CMPQ(at, end)
-		JB(LabelRef("quad"))
-		MOVL(Mem{Base: end, Disp: -4}, scalar.As32())
-		MOVQ(Mem{Base: offer}, at)
-		MOVL(scalar.As32(), Mem{Base: limits, Index: at, Scale: 4})
-		Label("next")
-		ADDQ(U8(16), offer)
+		asm.Label("insert")
+		at, end, scalar := list(operand.Mem{Base: offer}), asm.GP64(), asm.GP64()
+		asm.LEAQ(operand.Mem{Base: at, Index: bytes, Scale: 1}, end)
+		asm.MOVQ(operand.Mem{Base: offer, Disp: 8}, scalar)
+		asm.CMPQ(scalar, operand.Mem{Base: end, Disp: -8})
+		asm.JAE(operand.LabelRef("next"))
+		asm.VPBROADCASTQ(operand.Mem{Base: offer, Disp: 8}, key)
+		asm.VPXOR(carried, carried, carried)
+		asm.Label("quad")
+		asm.VMOVDQU(operand.Mem{Base: at}, old)
+		asm.VPOR(fresh, old, t)
+		asm.VPCMPEQQ(key, t, t)
+		asm.VMOVMSKPD(t, scalar.As32())
+		asm.TESTL(scalar.As32(), scalar.As32())
+		asm.JNZ(operand.LabelRef("next")) // already listed, and nothing before it has moved
+		asm.VPERMPD(operand.U8(0x93), old, turned)
+		asm.VBLENDPD(operand.U8(1), carried, turned, t)
+		asm.VMOVAPD(turned, carried)
+		asm.VMINPD(key, old, old)
+		asm.VMAXPD(t, old, old)
+		asm.VMOVDQU(old, operand.Mem{Base: at})
+		asm.ADDQ(operand.U8(32), at)
+		asm.CMPQ(at, end)
+		asm.JB(operand.LabelRef("quad"))
+		asm.MOVL(operand.Mem{Base: end, Disp: -4}, scalar.As32())
+		asm.MOVQ(operand.Mem{Base: offer}, at)
+		asm.MOVL(scalar.As32(), operand.Mem{Base: limits, Index: at, Scale: 4})
+		asm.Label("next")
+		asm.ADDQ(operand.U8(16), offer)
 	})
 	finish()
 }
@@ -81,26 +81,26 @@ func sift(set isa) {
 		for first := 0; first < 8; first += rows {
 			for column := 0; column < line; column += abreast * set.bytes {
 				for i, score := range sinking {
-					VMOVUPS(Mem{Base: scores, Disp: (first+i/abreast)*line + column + i%abreast*set.bytes}, score)
+					asm.VMOVUPS(operand.Mem{Base: scores, Disp: (first+i/abreast)*line + column + i%abreast*set.bytes}, score)
 				}
 				least := argument("least")
 				repeat(fmt.Sprint("level", first, "_", column), argument("depth"), func() {
 					for v := range abreast {
-						at, now, spare := Mem{Base: least, Disp: column + v*set.bytes}, kept[v], kept[abreast]
-						VMOVUPS(at, now)
+						at, now, spare := operand.Mem{Base: least, Disp: column + v*set.bytes}, kept[v], kept[abreast]
+						asm.VMOVUPS(at, now)
 						for row := range rows {
 							score := sinking[row*abreast+v]
-							VMINPS(score, now, spare)
-							VMAXPS(score, now, score)
+							asm.VMINPS(score, now, spare)
+							asm.VMAXPS(score, now, score)
 							now, spare = spare, now
 						}
-						VMOVUPS(now, at)
+						asm.VMOVUPS(now, at)
 					}
-					ADDQ(U32(line), least)
+					asm.ADDQ(operand.U32(line), least)
 				})
 			}
 		}
-		ADDQ(U32(8*line), scores)
+		asm.ADDQ(operand.U32(8*line), scores)
 	})
 	finish()
 }

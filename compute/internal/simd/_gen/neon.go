@@ -26,7 +26,7 @@ const (
 	vT, vU, vOne, vBytes, vZero, vBits = 26, 27, 28, 29, 30, 31
 )
 
-func (n *neon) line(format string, args ...any) { fmt.Fprintf(n, "\t"+format+"\n", args...) }
+func (n *neon) line(format string, args ...any) { fmt.Fprintf(&n.Builder, "\t"+format+"\n", args...) }
 
 // do emits dst = a op b.
 func (n *neon) do(op string, dst, a, b int) {
@@ -58,7 +58,7 @@ func writeNEON() {
 }
 
 func (n *neon) tile(op string) {
-	fmt.Fprintf(n, "\nTEXT ·tile%sNEON(SB), NOSPLIT, $0-48\n", op)
+	fmt.Fprintf(&n.Builder, "\nTEXT ·tile%sNEON(SB), NOSPLIT, $0-48\n", op)
 	n.line("MOVD panel+0(FP), R0\n\tMOVD rows+8(FP), R1\n\tMOVD count+16(FP), R2\n\tMOVD words+24(FP), R3")
 	n.line("MOVBU ratio+32(FP), R4\n\tMOVD out+40(FP), R5\n\tADD $%d, R5, R6", outScores)
 	n.line("LSL $2, R3, R7\n\tADD $%d, R7", rowCodes) // the bytes in a row
@@ -160,7 +160,7 @@ func (n *neon) finish(op string, row int) {
 	n.line("CBZ R4, scored%d", row)
 	combine("FADD", "R1", rowWeight, panelWeight)
 	apply("FDIV")
-	fmt.Fprintf(n, "scored%d:\n", row)
+	fmt.Fprintf(&n.Builder, "scored%d:\n", row)
 	n.move(store, "R6", sums)
 	combine("FMAX", "R5", outLimits, panelLimit)
 	n.line("VMOVI $0, V%d.B16", vU)

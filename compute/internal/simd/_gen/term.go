@@ -3,23 +3,23 @@ package main
 import (
 	"math"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	asm "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
 // precision is the instructions and constants of one floating-point type.
 type precision struct {
-	add, sub, mul, div, max, and, cmp func(...Op)
+	add, sub, mul, div, max, and, cmp func(...operand.Op)
 	magnitude, one                    uint64
 }
 
 var (
-	single = precision{VADDPS, VSUBPS, VMULPS, VDIVPS, VMAXPS, VANDPS, VCMPPS, 0x7fffffff7fffffff, 0x3f8000003f800000}
-	double = precision{VADDPD, VSUBPD, VMULPD, VDIVPD, VMAXPD, VANDPD, VCMPPD, math.MaxInt64, math.Float64bits(1)}
+	single = precision{asm.VADDPS, asm.VSUBPS, asm.VMULPS, asm.VDIVPS, asm.VMAXPS, asm.VANDPS, asm.VCMPPS, 0x7fffffff7fffffff, 0x3f8000003f800000}
+	double = precision{asm.VADDPD, asm.VSUBPD, asm.VMULPD, asm.VDIVPD, asm.VMAXPD, asm.VANDPD, asm.VCMPPD, math.MaxInt64, math.Float64bits(1)}
 )
 
-const lessOrEqual, notEqual, greaterOrEqual = U8(2), U8(4), U8(0x1d)
+const lessOrEqual, notEqual, greaterOrEqual = operand.U8(2), operand.U8(4), operand.U8(0x1d)
 
 // term returns an emitter that folds op's term for a and b into sum. Nothing is
 // fused, so that every instruction set rounds as plain Go does.
@@ -79,28 +79,28 @@ func byteTerm(r *registers, op string) func(sum, a, b reg.VecPhysical) {
 	case op == "ByteUnequal" && r.isa == avx512:
 		minusOne := r.constant(math.MaxUint64)
 		return func(sum, a, b reg.VecPhysical) {
-			VPCMPEQB(a, b, reg.K1)
-			VPADDB(minusOne, sum, reg.K1, sum)
+			asm.VPCMPEQB(a, b, reg.K1)
+			asm.VPADDB(minusOne, sum, reg.K1, sum)
 		}
 	case op == "ByteUnequal":
 		return func(sum, a, b reg.VecPhysical) {
-			VPCMPEQB(a, b, t)
-			VPADDB(t, sum, sum)
+			asm.VPCMPEQB(a, b, t)
+			asm.VPADDB(t, sum, sum)
 		}
 	case r.isa == avx512: // many processors have one port for a 512-bit maximum, and two for these
 		return func(sum, a, b reg.VecPhysical) {
-			VPCMPUB(lessOrEqual, b, a, reg.K1)
-			VPSUBB(b, a, t)
-			VPSUBB(a, b, reg.K1, t)
-			VPMAXUB(t, sum, sum)
+			asm.VPCMPUB(lessOrEqual, b, a, reg.K1)
+			asm.VPSUBB(b, a, t)
+			asm.VPSUBB(a, b, reg.K1, t)
+			asm.VPMAXUB(t, sum, sum)
 		}
 	}
 	least := r.next()
 	return func(sum, a, b reg.VecPhysical) {
-		VPMAXUB(a, b, t)
-		VPMINUB(a, b, least)
-		VPSUBB(least, t, t)
-		VPMAXUB(t, sum, sum)
+		asm.VPMAXUB(a, b, t)
+		asm.VPMINUB(a, b, least)
+		asm.VPSUBB(least, t, t)
+		asm.VPMAXUB(t, sum, sum)
 	}
 }
 
@@ -108,21 +108,21 @@ func byteTerm(r *registers, op string) func(sum, a, b reg.VecPhysical) {
 func joinBytes(op string, sum, t, u reg.VecPhysical) {
 	switch op {
 	case "ByteLargest":
-		for _, bits := range []U8{8, 16} {
-			VPSLLD(bits, sum, t)
-			VPMAXUB(t, sum, sum)
+		for _, bits := range []operand.U8{8, 16} {
+			asm.VPSLLD(bits, sum, t)
+			asm.VPMAXUB(t, sum, sum)
 		}
-		VPSRLD(U8(24), sum, sum)
+		asm.VPSRLD(operand.U8(24), sum, sum)
 	case "ByteUnequal":
-		VMOVQ(argument("words"), t.AsX())
-		VPBROADCASTB(t.AsX(), t)
-		VPADDB(t, sum, sum)
-		VPSLLW(U8(8), sum, t)
-		VPSRLW(U8(8), t, t)
-		VPSRLW(U8(8), sum, u)
-		VPADDW(t, u, sum)
-		VPSLLD(U8(16), sum, t)
-		VPADDD(t, sum, sum)
-		VPSRLD(U8(16), sum, sum)
+		asm.VMOVQ(argument("words"), t.AsX())
+		asm.VPBROADCASTB(t.AsX(), t)
+		asm.VPADDB(t, sum, sum)
+		asm.VPSLLW(operand.U8(8), sum, t)
+		asm.VPSRLW(operand.U8(8), t, t)
+		asm.VPSRLW(operand.U8(8), sum, u)
+		asm.VPADDW(t, u, sum)
+		asm.VPSLLD(operand.U8(16), sum, t)
+		asm.VPADDD(t, sum, sum)
+		asm.VPSRLD(operand.U8(16), sum, sum)
 	}
 }
