@@ -31,9 +31,9 @@ func (c *codes) quadratic() bool { return c.op == simd.Squares || c.dot() }
 func (c *codes) dot() bool { return c.op == simd.ByteDot || c.op == simd.ShortDot }
 
 // compact reports whether the codes are whole numbers rather than float32.
-func (c *codes) compact() bool { return c.dot() || c.unsigned() }
+func (c *codes) compact() bool { return c.dot() || c.unsigned() || c.op == simd.ByteCanberra }
 
-// unsigned reports whether the codes are bytes from 0 to 255, with one step for all rows.
+// unsigned reports whether the codes are bytes from 0 to 255, with one even step for all rows.
 func (c *codes) unsigned() bool {
 	return c.op == simd.ByteAbsolute || c.op == simd.ByteLargest || c.op == simd.ByteUnequal
 }
@@ -76,6 +76,9 @@ func (c *codes) bound(delta float64, ratio bool) {
 	c.stretch = rounding
 	if c.quadratic() {
 		c.stretch *= 1 + delta
+	}
+	if c.op == simd.ByteCanberra {
+		c.stretch *= logOvershoot
 	}
 	if !ratio {
 		c.stretch *= c.inUnits(1)
@@ -137,7 +140,7 @@ func (c *codes) haze(row int32, gap float64, ratio bool) float64 {
 func pairCost(op simd.Op, dims int) float64 {
 	perValue := [...]float64{
 		simd.Squares: 0.1, simd.Absolute: 0.1, simd.Largest: 0.1, simd.Canberra: 0.7, simd.Unequal: 0.07,
-		simd.ByteDot: 0.009, simd.ShortDot: 0.018, simd.ByteAbsolute: 0.018, simd.ByteLargest: 0.033, simd.ByteUnequal: 0.018,
+		simd.ByteDot: 0.009, simd.ShortDot: 0.018, simd.ByteAbsolute: 0.018, simd.ByteLargest: 0.033, simd.ByteCanberra: 0.075, simd.ByteUnequal: 0.018,
 	}
 	return float64(perValue[op]*float64(dims)) + 0.3
 }

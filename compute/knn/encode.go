@@ -17,6 +17,8 @@ func byteOp(fold simd.Op) simd.Op {
 		return simd.ByteAbsolute
 	case simd.Largest:
 		return simd.ByteLargest
+	case simd.Canberra:
+		return simd.ByteCanberra
 	default:
 		return fold
 	}
@@ -26,7 +28,7 @@ func byteOp(fold simd.Op) simd.Op {
 // Scores start as estimates.
 func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int32, progress *meter) (*codes, error) {
 	c := &codes{op: op, centre: make([]float64, s.dims), unit: 1, blur: make([]float32, s.Len())}
-	if op == simd.Canberra || op == simd.Unequal {
+	if s.rule.fold == simd.Canberra || s.rule.fold == simd.Unequal {
 		// On zeros and ones, both count what Squares does.
 		if low, whole := s.wholeWithin(ctx, 1, sample); whole && low == 0 {
 			c.op = simd.ByteDot
@@ -41,6 +43,8 @@ func (s *Space) encode(ctx context.Context, op simd.Op, ratio bool, sample []int
 		for col := range c.centre {
 			c.centre[col] = low + 127*float64(one(c.unsigned()))
 		}
+	case c.op == simd.ByteCanberra:
+		s.fitLogs(c, sample)
 	case c.op == simd.Canberra: // a shift would change it, though a scale does not
 		s.fitUnit(c, sample)
 	case c.op != simd.Unequal:

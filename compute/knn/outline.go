@@ -12,7 +12,7 @@ func (j *job) outline() *Space {
 	var warp func(col int, x float64) float64
 	switch j.rule.fold {
 	case simd.Canberra: // each column counts about as much, and by ratios
-		typical := j.typicalSizes()
+		typical := j.typicalSizes(j.sample)
 		warp = func(col int, x float64) float64 { return x / (math.Abs(x) + typical[col]) }
 	case simd.Unequal: // any two values are about as far apart
 		warp = func(col int, x float64) float64 { return float64(scramble(math.Float64bits(x+0) ^ uint64(col))) }
@@ -25,13 +25,13 @@ func (j *job) outline() *Space {
 }
 
 // typicalSizes is each column's median size in the sample, zeros aside.
-func (j *job) typicalSizes() []float64 {
-	typical := make([]float64, j.dims)
+func (s *Space) typicalSizes(sample []int32) []float64 {
+	typical := make([]float64, s.dims)
 	var sizes []float64
 	for col := range typical {
 		sizes = append(sizes[:0], math.SmallestNonzeroFloat64)
-		for _, row := range j.sample[:min(len(j.sample), 64)] {
-			if x := j.points.At(int(row), col); x != 0 {
+		for _, row := range sample[:min(len(sample), 64)] {
+			if x := s.points.At(int(row), col); x != 0 {
 				sizes = append(sizes, math.Abs(x))
 			}
 		}

@@ -71,6 +71,8 @@ func (c *codes) put(table *simd.Table, i int, row []float64, step float32) (blur
 			blur = min(blur, 0.5) // no value moved by more than half a step
 		}
 		return blur + 1e-6
+	case simd.ByteCanberra:
+		return c.putLogs(table.Bytes(i), row)
 	case simd.Canberra:
 		floats := table.Floats(i)
 		for col, x := range row {

@@ -19,8 +19,8 @@ func Tiers() []Tier {
 
 func (t Tier) tileKernel(op Op) tileKernel {
 	return [...][ByteUnequal + 1]tileKernel{
-		AVX2:   {tileSquaresAVX2, tileAbsoluteAVX2, tileLargestAVX2, tileCanberraAVX2, tileUnequalAVX2, nil, tileByteDotAVX2, tileShortDotAVX2, tileByteAbsoluteAVX2, tileByteLargestAVX2, tileByteUnequalAVX2},
-		AVX512: {tileSquaresAVX512, tileAbsoluteAVX512, tileLargestAVX512, tileCanberraAVX512, tileUnequalAVX512, nil, tileByteDotAVX512, tileShortDotAVX512, tileByteAbsoluteAVX512, tileByteLargestAVX512, tileByteUnequalAVX512},
+		AVX2:   {tileSquaresAVX2, tileAbsoluteAVX2, tileLargestAVX2, tileCanberraAVX2, tileUnequalAVX2, nil, tileByteDotAVX2, tileShortDotAVX2, tileByteAbsoluteAVX2, tileByteLargestAVX2, tileByteCanberraAVX2, tileByteUnequalAVX2},
+		AVX512: {tileSquaresAVX512, tileAbsoluteAVX512, tileLargestAVX512, tileCanberraAVX512, tileUnequalAVX512, nil, tileByteDotAVX512, tileShortDotAVX512, tileByteAbsoluteAVX512, tileByteLargestAVX512, tileByteCanberraAVX512, tileByteUnequalAVX512},
 	}[t][op]
 }
 

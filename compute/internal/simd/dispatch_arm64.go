@@ -16,6 +16,6 @@ func (t Tier) tileKernel(op Op) tileKernel {
 	}
 	return [...]tileKernel{
 		tileSquaresNEON, tileAbsoluteNEON, tileLargestNEON, tileCanberraNEON, tileUnequalNEON, nil,
-		tileByteDotNEON, tileShortDotNEON, tileByteAbsoluteNEON, tileByteLargestNEON, tileByteUnequalNEON,
+		tileByteDotNEON, tileShortDotNEON, tileByteAbsoluteNEON, tileByteLargestNEON, tileByteCanberraNEON, tileByteUnequalNEON,
 	}[op]
 }

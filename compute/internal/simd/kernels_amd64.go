@@ -30,6 +30,9 @@ func tileByteAbsoluteAVX2(panel *uint32, rows *uint32, count int, words int, rat
 func tileByteLargestAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
+func tileByteCanberraAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
 func tileByteUnequalAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
@@ -85,6 +88,9 @@ func tileByteAbsoluteAVX512(panel *uint32, rows *uint32, count int, words int, r
 
 //go:noescape
 func tileByteLargestAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+
+//go:noescape
+func tileByteCanberraAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 
 //go:noescape
 func tileByteUnequalAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)

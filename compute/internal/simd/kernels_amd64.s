@@ -1555,6 +1555,259 @@ scored1:
 	VZEROUPPER
 	RET
 
+// func tileByteCanberraAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+// Requires: AVX, AVX2
+TEXT ·tileByteCanberraAVX2(SB), NOSPLIT, $0-48
+	MOVQ panel+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ count+16(FP), DX
+	MOVQ words+24(FP), BX
+	MOVQ out+40(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x02, BX
+	ADDQ $0x10, BX
+	LEAQ (BX)(BX*2), R8
+
+group:
+	MOVQ   CX, R8
+	LEAQ   (CX)(BX*4), R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   AX, R9
+	MOVQ   words+24(FP), R10
+
+word:
+	VPBROADCASTD 16(R8), Y8
+	VPBROADCASTD 16(R8)(BX*1), Y9
+	VMOVUPS      640(R9), Y10
+	VPMAXUB      Y8, Y10, Y11
+	VPMINUB      Y8, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMAXUB      Y9, Y10, Y11
+	VPMINUB      Y9, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y4, Y4
+	VMOVUPS      672(R9), Y10
+	VPMAXUB      Y8, Y10, Y11
+	VPMINUB      Y8, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VPMAXUB      Y9, Y10, Y11
+	VPMINUB      Y9, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y5, Y5
+	VMOVUPS      704(R9), Y10
+	VPMAXUB      Y8, Y10, Y11
+	VPMINUB      Y8, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMAXUB      Y9, Y10, Y11
+	VPMINUB      Y9, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y6, Y6
+	VMOVUPS      736(R9), Y10
+	VPMAXUB      Y8, Y10, Y11
+	VPMINUB      Y8, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VPMAXUB      Y9, Y10, Y11
+	VPMINUB      Y9, Y10, Y12
+	VPSUBB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+0(SB), Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+32(SB), Y11, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMINUB      canberraConstantsAVX2<>+64(SB), Y12, Y12
+	VPADDB       Y12, Y11, Y11
+	VPMADDUBSW   canberraConstantsAVX2<>+96(SB), Y11, Y11
+	VPMADDWD     canberraConstantsAVX2<>+128(SB), Y11, Y11
+	VPADDD       Y11, Y7, Y7
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x04, R8
+	SUBQ         $0x01, R10
+	JG           word
+	MOVQ         CX, R8
+	LEAQ         (CX)(BX*4), R9
+	MOVB         ratio+32(FP), R9
+	VCVTDQ2PS    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VBROADCASTSS (R8), Y10
+	VADDPS       (AX), Y10, Y11
+	VADDPS       Y11, Y0, Y0
+	VADDPS       32(AX), Y10, Y11
+	VADDPS       Y11, Y1, Y1
+	VADDPS       64(AX), Y10, Y11
+	VADDPS       Y11, Y2, Y2
+	VADDPS       96(AX), Y10, Y11
+	VADDPS       Y11, Y3, Y3
+	TESTB        R9, R9
+	JZ           scored0
+	VBROADCASTSS 8(R8), Y10
+	VADDPS       256(AX), Y10, Y11
+	VDIVPS       Y11, Y0, Y0
+	VADDPS       288(AX), Y10, Y11
+	VDIVPS       Y11, Y1, Y1
+	VADDPS       320(AX), Y10, Y11
+	VDIVPS       Y11, Y2, Y2
+	VADDPS       352(AX), Y10, Y11
+	VDIVPS       Y11, Y3, Y3
+
+scored0:
+	VBROADCASTSS (SI), Y10
+	VMOVUPS      Y0, 512(DI)
+	VMAXPS       512(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y0, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 256(SI)
+	VMOVUPS      Y1, 544(DI)
+	VMAXPS       544(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y1, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 257(SI)
+	VMOVUPS      Y2, 576(DI)
+	VMAXPS       576(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y2, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 258(SI)
+	VMOVUPS      Y3, 608(DI)
+	VMAXPS       608(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y3, Y11
+	VMOVMSKPS    Y11, R10
+	MOVB         R10, 259(SI)
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS (R8)(BX*1), Y10
+	VADDPS       (AX), Y10, Y11
+	VADDPS       Y11, Y4, Y4
+	VADDPS       32(AX), Y10, Y11
+	VADDPS       Y11, Y5, Y5
+	VADDPS       64(AX), Y10, Y11
+	VADDPS       Y11, Y6, Y6
+	VADDPS       96(AX), Y10, Y11
+	VADDPS       Y11, Y7, Y7
+	TESTB        R9, R9
+	JZ           scored1
+	VBROADCASTSS 8(R8)(BX*1), Y10
+	VADDPS       256(AX), Y10, Y11
+	VDIVPS       Y11, Y4, Y4
+	VADDPS       288(AX), Y10, Y11
+	VDIVPS       Y11, Y5, Y5
+	VADDPS       320(AX), Y10, Y11
+	VDIVPS       Y11, Y6, Y6
+	VADDPS       352(AX), Y10, Y11
+	VDIVPS       Y11, Y7, Y7
+
+scored1:
+	VBROADCASTSS 4(SI), Y10
+	VMOVUPS      Y4, 640(DI)
+	VMAXPS       512(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y4, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 260(SI)
+	VMOVUPS      Y5, 672(DI)
+	VMAXPS       544(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y5, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 261(SI)
+	VMOVUPS      Y6, 704(DI)
+	VMAXPS       576(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y6, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 262(SI)
+	VMOVUPS      Y7, 736(DI)
+	VMAXPS       608(AX), Y10, Y11
+	VCMPPS       $0x02, Y11, Y7, Y11
+	VMOVMSKPS    Y11, R8
+	MOVB         R8, 263(SI)
+	LEAQ         (CX)(BX*2), CX
+	ADDQ         $0x08, SI
+	ADDQ         $0x00000100, DI
+	SUBQ         $0x02, DX
+	JG           group
+	VZEROUPPER
+	RET
+
+DATA canberraConstantsAVX2<>+0(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX2<>+8(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX2<>+16(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX2<>+24(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX2<>+32(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX2<>+40(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX2<>+48(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX2<>+56(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX2<>+64(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX2<>+72(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX2<>+80(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX2<>+88(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX2<>+96(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX2<>+104(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX2<>+112(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX2<>+120(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX2<>+128(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX2<>+136(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX2<>+144(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX2<>+152(SB)/8, $0x0001000100010001
+GLOBL canberraConstantsAVX2<>(SB), RODATA|NOPTR, $160
+
 // func tileByteUnequalAVX2(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 // Requires: AVX, AVX2
 TEXT ·tileByteUnequalAVX2(SB), NOSPLIT, $0-48
@@ -5177,6 +5430,454 @@ scored7:
 	JG           group
 	VZEROUPPER
 	RET
+
+// func tileByteCanberraAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·tileByteCanberraAVX512(SB), NOSPLIT, $0-48
+	MOVQ panel+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ count+16(FP), DX
+	MOVQ words+24(FP), BX
+	MOVQ out+40(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x02, BX
+	ADDQ $0x10, BX
+	LEAQ (BX)(BX*2), R8
+
+group:
+	MOVQ   CX, R9
+	LEAQ   (CX)(BX*4), R10
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   AX, R11
+	MOVQ   words+24(FP), R12
+
+word:
+	VPBROADCASTD 16(R9), Z16
+	VPBROADCASTD 16(R9)(BX*1), Z17
+	VPBROADCASTD 16(R9)(BX*2), Z18
+	VPBROADCASTD 16(R9)(R8*1), Z19
+	VPBROADCASTD 16(R10), Z20
+	VPBROADCASTD 16(R10)(BX*1), Z21
+	VPBROADCASTD 16(R10)(BX*2), Z22
+	VPBROADCASTD 16(R10)(R8*1), Z23
+	VMOVUPS      640(R11), Z24
+	VPCMPUB      $0x02, Z24, Z16, K1
+	VPSUBB       Z24, Z16, Z25
+	VPSUBB       Z16, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z0
+	VPCMPUB      $0x02, Z24, Z17, K1
+	VPSUBB       Z24, Z17, Z25
+	VPSUBB       Z17, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z2
+	VPCMPUB      $0x02, Z24, Z18, K1
+	VPSUBB       Z24, Z18, Z25
+	VPSUBB       Z18, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z4
+	VPCMPUB      $0x02, Z24, Z19, K1
+	VPSUBB       Z24, Z19, Z25
+	VPSUBB       Z19, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z6
+	VPCMPUB      $0x02, Z24, Z20, K1
+	VPSUBB       Z24, Z20, Z25
+	VPSUBB       Z20, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z8
+	VPCMPUB      $0x02, Z24, Z21, K1
+	VPSUBB       Z24, Z21, Z25
+	VPSUBB       Z21, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z10
+	VPCMPUB      $0x02, Z24, Z22, K1
+	VPSUBB       Z24, Z22, Z25
+	VPSUBB       Z22, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z12
+	VPCMPUB      $0x02, Z24, Z23, K1
+	VPSUBB       Z24, Z23, Z25
+	VPSUBB       Z23, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z14
+	VMOVUPS      704(R11), Z24
+	VPCMPUB      $0x02, Z24, Z16, K1
+	VPSUBB       Z24, Z16, Z25
+	VPSUBB       Z16, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z1
+	VPCMPUB      $0x02, Z24, Z17, K1
+	VPSUBB       Z24, Z17, Z25
+	VPSUBB       Z17, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z3
+	VPCMPUB      $0x02, Z24, Z18, K1
+	VPSUBB       Z24, Z18, Z25
+	VPSUBB       Z18, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z5
+	VPCMPUB      $0x02, Z24, Z19, K1
+	VPSUBB       Z24, Z19, Z25
+	VPSUBB       Z19, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z7
+	VPCMPUB      $0x02, Z24, Z20, K1
+	VPSUBB       Z24, Z20, Z25
+	VPSUBB       Z20, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z9
+	VPCMPUB      $0x02, Z24, Z21, K1
+	VPSUBB       Z24, Z21, Z25
+	VPSUBB       Z21, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z11
+	VPCMPUB      $0x02, Z24, Z22, K1
+	VPSUBB       Z24, Z22, Z25
+	VPSUBB       Z22, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z13
+	VPCMPUB      $0x02, Z24, Z23, K1
+	VPSUBB       Z24, Z23, Z25
+	VPSUBB       Z23, Z24, K1, Z25
+	VPMINUB      canberraConstantsAVX512<>+0(SB), Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+64(SB), Z25, Z26
+	VPADDB       Z26, Z25, Z25
+	VPMINUB      canberraConstantsAVX512<>+128(SB), Z26, Z26
+	VPADDB       Z26, Z25, Z25
+	VPDPBUSD     canberraConstantsAVX512<>+192(SB), Z25, Z15
+	ADDQ         $0x00000080, R11
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	SUBQ         $0x01, R12
+	JG           word
+	MOVQ         CX, R9
+	LEAQ         (CX)(BX*4), R10
+	MOVB         ratio+32(FP), R11
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VBROADCASTSS (R9), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z0, Z0
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z1, Z1
+	TESTB        R11, R11
+	JZ           scored0
+	VBROADCASTSS 8(R9), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z0, Z0
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z1, Z1
+
+scored0:
+	VBROADCASTSS (SI), Z24
+	VMOVUPS      Z0, 512(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z0, K1
+	KMOVW        K1, 256(SI)
+	VMOVUPS      Z1, 576(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z1, K1
+	KMOVW        K1, 258(SI)
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VBROADCASTSS (R9)(BX*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z2, Z2
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z3, Z3
+	TESTB        R11, R11
+	JZ           scored1
+	VBROADCASTSS 8(R9)(BX*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z2, Z2
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z3, Z3
+
+scored1:
+	VBROADCASTSS 4(SI), Z24
+	VMOVUPS      Z2, 640(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z2, K1
+	KMOVW        K1, 260(SI)
+	VMOVUPS      Z3, 704(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z3, K1
+	KMOVW        K1, 262(SI)
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VBROADCASTSS (R9)(BX*2), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z4, Z4
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z5, Z5
+	TESTB        R11, R11
+	JZ           scored2
+	VBROADCASTSS 8(R9)(BX*2), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z4, Z4
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z5, Z5
+
+scored2:
+	VBROADCASTSS 8(SI), Z24
+	VMOVUPS      Z4, 768(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z4, K1
+	KMOVW        K1, 264(SI)
+	VMOVUPS      Z5, 832(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z5, K1
+	KMOVW        K1, 266(SI)
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VBROADCASTSS (R9)(R8*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z6, Z6
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z7, Z7
+	TESTB        R11, R11
+	JZ           scored3
+	VBROADCASTSS 8(R9)(R8*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z6, Z6
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z7, Z7
+
+scored3:
+	VBROADCASTSS 12(SI), Z24
+	VMOVUPS      Z6, 896(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z6, K1
+	KMOVW        K1, 268(SI)
+	VMOVUPS      Z7, 960(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z7, K1
+	KMOVW        K1, 270(SI)
+	VCVTDQ2PS    Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VBROADCASTSS (R10), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z8, Z8
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z9, Z9
+	TESTB        R11, R11
+	JZ           scored4
+	VBROADCASTSS 8(R10), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z8, Z8
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z9, Z9
+
+scored4:
+	VBROADCASTSS 16(SI), Z24
+	VMOVUPS      Z8, 1024(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z8, K1
+	KMOVW        K1, 272(SI)
+	VMOVUPS      Z9, 1088(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z9, K1
+	KMOVW        K1, 274(SI)
+	VCVTDQ2PS    Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VBROADCASTSS (R10)(BX*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z10, Z10
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z11, Z11
+	TESTB        R11, R11
+	JZ           scored5
+	VBROADCASTSS 8(R10)(BX*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z10, Z10
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z11, Z11
+
+scored5:
+	VBROADCASTSS 20(SI), Z24
+	VMOVUPS      Z10, 1152(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z10, K1
+	KMOVW        K1, 276(SI)
+	VMOVUPS      Z11, 1216(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z11, K1
+	KMOVW        K1, 278(SI)
+	VCVTDQ2PS    Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VBROADCASTSS (R10)(BX*2), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z12, Z12
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z13, Z13
+	TESTB        R11, R11
+	JZ           scored6
+	VBROADCASTSS 8(R10)(BX*2), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z12, Z12
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z13, Z13
+
+scored6:
+	VBROADCASTSS 24(SI), Z24
+	VMOVUPS      Z12, 1280(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z12, K1
+	KMOVW        K1, 280(SI)
+	VMOVUPS      Z13, 1344(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z13, K1
+	KMOVW        K1, 282(SI)
+	VCVTDQ2PS    Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VBROADCASTSS (R10)(R8*1), Z24
+	VADDPS       (AX), Z24, Z25
+	VADDPS       Z25, Z14, Z14
+	VADDPS       64(AX), Z24, Z25
+	VADDPS       Z25, Z15, Z15
+	TESTB        R11, R11
+	JZ           scored7
+	VBROADCASTSS 8(R10)(R8*1), Z24
+	VADDPS       256(AX), Z24, Z25
+	VDIVPS       Z25, Z14, Z14
+	VADDPS       320(AX), Z24, Z25
+	VDIVPS       Z25, Z15, Z15
+
+scored7:
+	VBROADCASTSS 28(SI), Z24
+	VMOVUPS      Z14, 1408(DI)
+	VMAXPS       512(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z14, K1
+	KMOVW        K1, 284(SI)
+	VMOVUPS      Z15, 1472(DI)
+	VMAXPS       576(AX), Z24, Z25
+	VCMPPS       $0x02, Z25, Z15, K1
+	KMOVW        K1, 286(SI)
+	LEAQ         (CX)(BX*8), CX
+	ADDQ         $0x20, SI
+	ADDQ         $0x00000400, DI
+	SUBQ         $0x08, DX
+	JG           group
+	VZEROUPPER
+	RET
+
+DATA canberraConstantsAVX512<>+0(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+8(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+16(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+24(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+32(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+40(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+48(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+56(SB)/8, $0x4242424242424242
+DATA canberraConstantsAVX512<>+64(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+72(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+80(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+88(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+96(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+104(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+112(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+120(SB)/8, $0x2424242424242424
+DATA canberraConstantsAVX512<>+128(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+136(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+144(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+152(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+160(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+168(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+176(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+184(SB)/8, $0x1212121212121212
+DATA canberraConstantsAVX512<>+192(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+200(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+208(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+216(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+224(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+232(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+240(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+248(SB)/8, $0x0101010101010101
+DATA canberraConstantsAVX512<>+256(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+264(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+272(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+280(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+288(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+296(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+304(SB)/8, $0x0001000100010001
+DATA canberraConstantsAVX512<>+312(SB)/8, $0x0001000100010001
+GLOBL canberraConstantsAVX512<>(SB), RODATA|NOPTR, $320
 
 // func tileByteUnequalAVX512(panel *uint32, rows *uint32, count int, words int, ratio bool, out *[2176]uint32)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F

@@ -30,4 +30,7 @@ func tileByteAbsoluteNEON(panel, rows *uint32, count, words int, ratio bool, out
 func tileByteLargestNEON(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)
 
 //go:noescape
+func tileByteCanberraNEON(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)
+
+//go:noescape
 func tileByteUnequalNEON(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)

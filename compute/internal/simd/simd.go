@@ -49,7 +49,15 @@ const (
 	ShortDot               // the same on 16-bit numbers, in rows whose squares sum to less than 2³¹
 	ByteAbsolute           // Σ |a − b| on unsigned bytes
 	ByteLargest            // max |a − b| on unsigned bytes
+	ByteCanberra           // Σ min(d, 18) + min(d, 36) + min(d, 66), where d = |a − b| on unsigned bytes
 	ByteUnequal            // Σ [a ≠ b] on bytes, in rows of at most MaxUnequalBytes
+)
+
+// ByteCanberra's term rises from 0 at CanberraSlope, bends twice, and is CanberraWhole from CanberraReach on.
+const (
+	CanberraSlope                               = 3
+	canberraNear, canberraMiddle, CanberraReach = 18, 36, 66
+	CanberraWhole                               = canberraNear + canberraMiddle + CanberraReach
 )
 
 // MaxByteCouple is the greatest size, under ByteDot, of the sum of an even column's

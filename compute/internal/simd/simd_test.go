@@ -27,6 +27,9 @@ func plainFold(op Op, a, b []float64) (sum float64) {
 			if x != y {
 				sum++
 			}
+		case ByteCanberra:
+			d := math.Abs(x - y)
+			sum += min(d, 18) + min(d, 36) + min(d, 66)
 		case AbsoluteSum:
 			sum += math.Abs(x + y)
 		case ByteDot, ShortDot:
@@ -138,7 +141,7 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 		row, sum := halfZeros(random, cols), 0
 		for c, x := range row {
 			switch op {
-			case ByteDot, ByteAbsolute, ByteLargest, ByteUnequal:
+			case ByteDot, ByteAbsolute, ByteLargest, ByteCanberra, ByteUnequal:
 				low, high := -127, 127
 				if op != ByteDot {
 					low, high = 0, 255
@@ -167,7 +170,7 @@ func randomTable(op Op, ratio bool, rows, cols int) (table *Table, values [][]fl
 	return table, values, all
 }
 
-var tileOps = []Op{Squares, Absolute, Largest, Canberra, Unequal, ByteDot, ShortDot, ByteAbsolute, ByteLargest, ByteUnequal}
+var tileOps = []Op{Squares, Absolute, Largest, Canberra, Unequal, ByteDot, ShortDot, ByteAbsolute, ByteLargest, ByteCanberra, ByteUnequal}
 
 func TestTilesAreRightAndTheSameOnEveryTier(t *testing.T) {
 	const rows = 45
@@ -321,7 +324,7 @@ func TestListsKeepTheLeastKeysOnce(t *testing.T) {
 
 func BenchmarkTile(b *testing.B) {
 	for _, tier := range Tiers() {
-		for name, op := range map[string]Op{"dot": ByteDot, "bytes": ByteAbsolute, "largest": ByteLargest, "unequal": ByteUnequal, "canberra": Canberra, "squares": Squares} {
+		for name, op := range map[string]Op{"dot": ByteDot, "bytes": ByteAbsolute, "largest": ByteLargest, "unequal": ByteUnequal, "canberra": ByteCanberra, "squares": Squares} {
 			for _, cols := range []int{10, 100, 784} {
 				b.Run(fmt.Sprint(tier, "/", name, "/", cols), func(b *testing.B) {
 					table, _, all := randomTable(op, false, Batch, cols)

@@ -31,7 +31,7 @@ type Table struct {
 func NewTable(op Op, ratio bool, rows, cols int) *Table {
 	t := &Table{op: op, ratio: ratio, cols: cols, words: cols}
 	switch op {
-	case ByteDot, ByteLargest, ByteUnequal:
+	case ByteDot, ByteLargest, ByteCanberra, ByteUnequal:
 		t.words = (cols + 3) / 4
 	case ShortDot:
 		t.words = (cols + 1) / 2

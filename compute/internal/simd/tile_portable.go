@@ -27,7 +27,7 @@ func (t *Tile) scorePortable(head *panelHead, panel []uint32, lanes int) {
 				excess := byteExcess(view[uint64](codes), view[uint64](panel[lane*words:]))
 				scores[lane] = float32(2*excess + terms.offset/128 - head.offset[lane]/128)
 			}
-		case ByteLargest, ByteUnequal:
+		case ByteLargest, ByteCanberra, ByteUnequal:
 			for lane := range lanes {
 				scores[lane] = float32(foldBytes(op, view[byte](codes), view[byte](panel[lane*words:])))
 			}
@@ -58,15 +58,21 @@ func (t *Tile) scorePortable(head *panelHead, panel []uint32, lanes int) {
 
 func foldBytes(op Op, a, b []byte) (fold int32) {
 	b = b[:len(a)]
-	if op == ByteLargest {
+	gap := func(x, y byte) int32 { return max(int32(x)-int32(y), int32(y)-int32(x)) }
+	switch op {
+	case ByteLargest:
 		for c, x := range a {
-			gap := int32(x) - int32(b[c])
-			fold = max(fold, max(gap, -gap))
+			fold = max(fold, gap(x, b[c]))
 		}
-		return fold
-	}
-	for c, x := range a {
-		fold += (int32(x^b[c]) + 255) >> 8
+	case ByteCanberra:
+		for c, x := range a {
+			d := gap(x, b[c])
+			fold += min(d, canberraNear) + min(d, canberraMiddle) + min(d, CanberraReach)
+		}
+	default:
+		for c, x := range a {
+			fold += (int32(x^b[c]) + 255) >> 8 // 1 unless they are equal
+		}
 	}
 	return fold
 }

@@ -95,6 +95,12 @@ func (n *neon) term(op string, sum, a, b int) {
 	case "ByteLargest":
 		n.do("UABD", vT, a, b)
 		n.line("VUMAX V%d.B16, V%d.B16, V%[2]d.B16", vT, sum)
+	case "ByteCanberra":
+		n.do("UABD", vT, a, b)
+		for _, most := range canberraCaps {
+			n.line("VMOVI $%d, V%d.B16\n\tVUMIN V%[2]d.B16, V%d.B16, V%[3]d.B16", most, vU, vT)
+			n.do("UDOT", sum, vT, vBytes)
+		}
 	case "ByteUnequal":
 		n.line("VCMEQ V%d.B16, V%d.B16, V%d.B16", a, b, vT)
 		n.do("BIC", vT, vBytes, vT)

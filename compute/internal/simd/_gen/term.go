@@ -87,20 +87,58 @@ func byteTerm(r *registers, op string) func(sum, a, b reg.VecPhysical) {
 			asm.VPCMPEQB(a, b, t)
 			asm.VPADDB(t, sum, sum)
 		}
-	case r.isa == avx512: // many processors have one port for a 512-bit maximum, and two for these
-		return func(sum, a, b reg.VecPhysical) {
-			asm.VPCMPUB(lessOrEqual, b, a, reg.K1)
-			asm.VPSUBB(b, a, t)
-			asm.VPSUBB(a, b, reg.K1, t)
-			asm.VPMAXUB(t, sum, sum)
-		}
 	}
-	least := r.next()
+	spare := r.next()
 	return func(sum, a, b reg.VecPhysical) {
-		asm.VPMAXUB(a, b, t)
-		asm.VPMINUB(a, b, least)
-		asm.VPSUBB(least, t, t)
+		byteGap(r.isa, a, b, t, spare)
 		asm.VPMAXUB(t, sum, sum)
+	}
+}
+
+// byteGap sets each byte of gap to |a − b|.
+func byteGap(set isa, a, b, gap, spare reg.VecPhysical) {
+	if set == avx512 { // many processors have one port for a 512-bit maximum, and two for these
+		asm.VPCMPUB(lessOrEqual, b, a, reg.K1)
+		asm.VPSUBB(b, a, gap)
+		asm.VPSUBB(a, b, reg.K1, gap)
+		return
+	}
+	asm.VPMAXUB(a, b, gap)
+	asm.VPMINUB(a, b, spare)
+	asm.VPSUBB(spare, gap, gap)
+}
+
+// canberraCaps follow the constants in the package's simd.go, greatest first.
+var canberraCaps = [3]uint64{66, 36, 18}
+
+// byteCanberraTerm keeps its constants in memory, since AVX2 has no registers left for them.
+func byteCanberraTerm(r *registers) func(sum, a, b reg.VecPhysical) {
+	table, size := asm.GLOBL("canberraConstants"+r.name, asm.RODATA|asm.NOPTR), 0
+	constant := func(bits uint64) operand.Mem {
+		for range r.bytes / 8 {
+			asm.DATA(size, operand.U64(bits))
+			size += 8
+		}
+		return table.Offset(size - r.bytes)
+	}
+	const eachByte, eachShort = 0x0101010101010101, 0x0001000100010001
+	far, middle, near := constant(canberraCaps[0]*eachByte), constant(canberraCaps[1]*eachByte), constant(canberraCaps[2]*eachByte)
+	byteOnes, shortOnes := constant(eachByte), constant(eachShort)
+	terms, capped := r.next(), r.next()
+	return func(sum, a, b reg.VecPhysical) {
+		byteGap(r.isa, a, b, terms, capped)
+		asm.VPMINUB(far, terms, terms)
+		asm.VPMINUB(middle, terms, capped)
+		asm.VPADDB(capped, terms, terms)
+		asm.VPMINUB(near, capped, capped)
+		asm.VPADDB(capped, terms, terms)
+		if r.isa == avx512 {
+			asm.VPDPBUSD(byteOnes, terms, sum)
+			return
+		}
+		asm.VPMADDUBSW(byteOnes, terms, terms)
+		asm.VPMADDWD(shortOnes, terms, terms)
+		asm.VPADDD(terms, sum, sum)
 	}
 }
 

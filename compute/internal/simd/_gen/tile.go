@@ -22,7 +22,7 @@ const (
 
 const tileSignature = "func(panel, rows *uint32, count, words int, ratio bool, out *[34 * 64]uint32)"
 
-var tileOps = []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute", "ByteLargest", "ByteUnequal"}
+var tileOps = []string{"Squares", "Absolute", "Largest", "Canberra", "Unequal", "ByteDot", "ShortDot", "ByteAbsolute", "ByteLargest", "ByteCanberra", "ByteUnequal"}
 
 func isDot(op string) bool { return op == "ByteDot" || op == "ShortDot" }
 
@@ -203,6 +203,8 @@ func tileTerm(r *registers, op string) func(sum, codes, lanes reg.VecPhysical) {
 			asm.VPMADDWD(ones, t, t)
 			asm.VPADDD(t, sum, sum)
 		}
+	case op == "ByteCanberra":
+		return byteCanberraTerm(r)
 	case op == "ByteLargest", op == "ByteUnequal":
 		return byteTerm(r, op)
 	case op == "ShortDot" && r.isa == avx512:
