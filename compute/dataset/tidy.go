@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/sparse"
 	"knnrank/compute/matrix"
 )
 
@@ -87,8 +88,7 @@ func mayRepeat(row []arc) bool {
 // order drops weights that are no edge, or squares distances and sorts them.
 func order(row []arc, meaning GraphValues) []arc {
 	if meaning == Weights {
-		const leastWeight = 1e-300
-		return slices.DeleteFunc(row, func(a arc) bool { return a.value < leastWeight })
+		return slices.DeleteFunc(row, func(a arc) bool { return a.value < sparse.LeastWeight })
 	}
 	if meaning == Distances {
 		for i := range row {

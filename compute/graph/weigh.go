@@ -10,9 +10,6 @@ import (
 	"knnrank/compute/internal/sparse"
 )
 
-// leastWeight is the smallest weight that still is an edge.
-const leastWeight = 1e-300
-
 // Kernel turns squared distances into weights. At most one field is set; with
 // neither, the values of the lists already are weights.
 type Kernel struct{ Sigma, Perplexity float64 }
@@ -71,7 +68,7 @@ func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 }
 
 func edgeOrZero(weight float64) float64 {
-	if weight >= leastWeight {
+	if weight >= sparse.LeastWeight {
 		return weight
 	}
 	return 0

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/memory"
+	"knnrank/compute/internal/radix"
+	"knnrank/compute/internal/sparse"
 	"knnrank/compute/matrix"
 )
 
@@ -21,15 +22,15 @@ const (
 
 // Options steer Embed.
 type Options struct {
-	HasDistances bool // the lists hold squared distances; otherwise weights
+	HasDistances bool // the lists hold squared distances, nearest first; otherwise weights, in any order
 	Start        *Map // nil to start from the graph alone
 	Seed         uint64
 	Frame        func(m *Map, fraction float64) // may be nil; each map is the callee's to keep
 }
 
-// Embed lays out neighbour lists, nearest first, by t-SNE (van der Maaten and
-// Hinton 2008): neighbours attract, and all points repel. Attraction starts
-// strong, which sorts out the clusters, and eases so that they open up.
+// Embed lays out neighbour lists by t-SNE (van der Maaten and Hinton 2008):
+// neighbours attract, and all points repel. Attraction starts strong, which
+// sorts out the clusters, and eases so that they open up.
 func Embed(ctx context.Context, lists matrix.Sparse, o Options) (*Map, error) {
 	// The graph checks its own part. This is the shortened lists, the springs, the sketch and the field.
 	const bytesPerArc, bytesPerPoint = 12 + 16, 256
@@ -37,7 +38,7 @@ func Embed(ctx context.Context, lists matrix.Sparse, o Options) (*Map, error) {
 	if err := memory.Check("the graph map", bytesPerArc*int64(arcs)+bytesPerPoint*int64(lists.Len())); err != nil {
 		return nil, err
 	}
-	g, err := affinities(ctx, lists.Prefix(widestList), o.HasDistances)
+	g, err := affinities(ctx, lists, o.HasDistances)
 	if errors.Is(err, graph.ErrNoEdges) {
 		return spiral(lists.Len()), nil
 	}
@@ -72,11 +73,14 @@ func Embed(ctx context.Context, lists matrix.Sparse, o Options) (*Map, error) {
 func affinities(ctx context.Context, lists matrix.Sparse, hasDistances bool) (*graph.Graph, error) {
 	var kernel graph.Kernel
 	if hasDistances {
+		lists = lists.Prefix(widestList)
 		kernel.Perplexity = max(0.75*float64(lists.Width()), 2)
 	} else {
-		lists.Value = slices.Clone(lists.Value)
+		if lists = heaviest(ctx, lists); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		for i := range lists.Len() {
-			if _, weights := lists.Row(i); len(weights) > 0 && floats.Max(weights) > 1e-300 {
+			if _, weights := lists.Row(i); len(weights) > 0 && floats.Max(weights) >= sparse.LeastWeight {
 				floats.Scale(1/floats.Max(weights), weights) // first, so that the sum cannot overflow
 				floats.Scale(1/floats.Sum(weights), weights)
 			}
@@ -87,6 +91,23 @@ func affinities(ctx context.Context, lists matrix.Sparse, hasDistances bool) (*g
 		return nil, err
 	}
 	return pattern.Weigh(ctx, kernel)
+}
+
+// heaviest copies lists of weights, cutting long rows down to their heaviest arcs.
+func heaviest(ctx context.Context, lists matrix.Sparse) matrix.Sparse {
+	size := min(len(lists.Index), widestList*lists.Len())
+	kept := matrix.Sparse{Start: make([]int, 1, len(lists.Start)), Index: make([]int32, 0, size), Value: make([]float64, 0, size)}
+	for i := 0; i < lists.Len() && (i%sparse.BlockRows > 0 || ctx.Err() == nil); i++ {
+		if targets, weights := lists.Row(i); len(targets) <= widestList {
+			kept.Index, kept.Value = append(kept.Index, targets...), append(kept.Value, weights...)
+		} else {
+			for _, e := range radix.Descending(weights)[:widestList] {
+				kept.Index, kept.Value = append(kept.Index, targets[e]), append(kept.Value, weights[e])
+			}
+		}
+		kept.Start = append(kept.Start, len(kept.Index))
+	}
+	return kept
 }
 
 // schedule says how the forces change over a run.

@@ -144,3 +144,27 @@ func BenchmarkEmbed(b *testing.B) {
 		testgraph.Must(Embed(b.Context(), lists, Options{HasDistances: true}))
 	}
 }
+
+// An imported graph's rows are in order of target, which says nothing of nearness.
+func TestLongRowsOfWeightsKeepTheirHeaviest(t *testing.T) {
+	const n = 120
+	index, weights := make([]int32, n*n), make([]float64, n*n)
+	for e := range index {
+		i, j := e/n, e%n
+		if index[e], weights[e] = int32(j), 1e-3; i/30 == j/30 {
+			weights[e] = 1
+		}
+	}
+	m := testgraph.Must(Embed(t.Context(), matrix.Uniform(n, index, weights), Options{}))
+	for i := range n {
+		nearest, least := 0, math.Inf(1)
+		for j := range n {
+			if gap := math.Hypot(m.X[i]-m.X[j], m.Y[i]-m.Y[j]); j != i && gap < least {
+				nearest, least = j, gap
+			}
+		}
+		if nearest/30 != i/30 {
+			t.Fatalf("point %d lies next to %d, of another group", i, nearest)
+		}
+	}
+}

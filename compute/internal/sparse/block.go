@@ -20,6 +20,8 @@ const (
 	Lanes = simd.SliceRows
 	// BlockRows is the number of rows in every block but the last.
 	BlockRows = 1024
+	// LeastWeight is the smallest weight that still is an edge.
+	LeastWeight = 1e-300
 	// shortRow is the longest row whose plain sum is within 1e-14 of the true one.
 	shortRow = 64
 )
