@@ -44,7 +44,7 @@ func TestDoubtfulLinesAndColumnsAreNoted(t *testing.T) {
 		"name,a,b\nbob,cm,cm\nal,1,2\ncy,3,4\n":           `up to line 2: "bob,cm,cm"`,
 		"a,b\n1,2\n3,4\n,\n":                              "1 line of empty cells at the end",
 		"a,b\n1,<LOD\n2,<LOD\n3,4\n":                      "Column b has numbers, but more words",
-		"name,a\nx,0.001\ny,0.002\nsum,0.009\n":           "Kept the last row",
+		"name,a\nx,0.001\ny,0.002\nsum,0.009\n":           "so it counts as data",
 		"name,a\nx,1\ny,2\ntotal,\n":                      "Left out 1 row",
 		"name,a\nx,0.1\ny,0.2\nz,-0.3\nsum,0\n":           "Skipped the last row",
 		"userId,GRID,body.mass.index\n7,1,2\n9,3,4\n":     "Features: GRID, body.mass.index (2 columns). Ids: userId.",

@@ -27,7 +27,7 @@ func (t *table) dropTotals() {
 		t.rows, values.Rows, values.F64 = last, last, values.F64[:last*values.Cols]
 		t.notes = append(t.notes, "Skipped the last row, which holds totals.")
 	default:
-		t.notes = append(t.notes, "Kept the last row: it is called a total, but is not the sum of the others.")
+		t.notes = append(t.notes, "The last row is called a total, but is not the sum of the others, so it counts as data.")
 	}
 }
 
