@@ -105,7 +105,7 @@ func dataOptions() []Option {
 		},
 		reading(text("names", "FILE|COLUMN", "where the points' names are", func(s *Settings) *string { return &s.Names })),
 		reading(text("labels", "FILE|COLUMN", "where the points' labels are", func(s *Settings) *string { return &s.Labels })),
-		reading(text("columns", "A,B,…", "the columns to use as features", func(s *Settings) *string { return &s.Columns })),
+		reading(text("columns", "A,B,...", "the columns to use as features", func(s *Settings) *string { return &s.Columns })),
 		reading(text("encoding", "NAME", "text encoding of a file that is not UTF-8", func(s *Settings) *string { return &s.Encoding })),
 		reading(choice("graph", "KIND", "what an imported graph's values are", func(s *Settings) *dataset.GraphValues { return &s.Graph },
 			dataset.Weights, dataset.Distances, dataset.Squared)),
@@ -150,7 +150,7 @@ func scoreOptions() []Option {
 	return []Option{
 		number("alpha", "X", "PageRank's damping: 0 to 0.9999, or exactly 1", "from 0 to 0.9999, or exactly 1",
 			func(alpha float64) bool { return alpha >= 0 && alpha <= rank.MaxAlpha || alpha == 1 }, func(s *Settings) *float64 { return &s.Alpha }),
-		text("from", "ROW_OR_NAME,…", "personalise PageRank: restart only at these points", func(s *Settings) *string { return &s.From }),
+		text("from", "ROW_OR_NAME,...", "personalise PageRank: restart only at these points", func(s *Settings) *string { return &s.From }),
 		{
 			Name: "layout", Argument: "NAME|A,B", Help: "how the map places points, or two columns to plot", Choices: []string{LayoutAuto, LayoutPCA, LayoutGraph},
 			Get: func(s Settings) string { return s.Layout },

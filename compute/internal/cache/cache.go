@@ -53,8 +53,10 @@ type Cache struct {
 
 // pool holds entries strongly, most recently used first.
 type pool struct {
-	budget, used int64
-	recent       list.List
+	// The budget grows with the size of the entries, up to most, so that a long
+	// session on small data does not fill what is there for large data.
+	budget, most, used int64
+	recent             list.List
 }
 
 // entry outlives its eviction for as long as someone else holds the result, so
@@ -67,14 +69,18 @@ type entry struct {
 	place *list.Element // nil once evicted
 }
 
-// entryOverhead stands for the key and bookkeeping, which bounds the number of tiny results.
-const entryOverhead = 1 << 10
+const (
+	// entryOverhead stands for the key and bookkeeping, which bounds the number of tiny results.
+	entryOverhead = 1 << 10
+	// A pool wants room for so many of its largest entry, and at least so many bytes.
+	largestHeld, leastBudget = 16, 32 << 20
+)
 
-// New returns a cache with a budget in bytes for each tier. With slots above
+// New returns a cache with a limit in bytes for each tier. With slots above
 // zero, only that many computations start at once.
 func New(cheapBytes, dearBytes int64, slots int) *Cache {
 	c := &Cache{entries: map[Key]*entry{}, flights: map[Key]*flight{}, work: map[string]Work{}}
-	c.pools[Cheap].budget, c.pools[Dear].budget = cheapBytes, dearBytes
+	c.pools[Cheap].most, c.pools[Dear].most = cheapBytes, dearBytes
 	if slots > 0 {
 		c.slots = make(chan struct{}, slots)
 	}
@@ -137,7 +143,7 @@ func (e *entry) hold(result any) {
 		p.recent.MoveToFront(e.place)
 		return
 	}
-	if e.bytes > p.budget/2 {
+	if p.budget = min(max(p.budget, leastBudget, largestHeld*e.bytes), p.most); e.bytes > p.budget/2 {
 		return // it would push out all else, and its user holds it anyway
 	}
 	e.held, e.place = result, p.recent.PushFront(e)
