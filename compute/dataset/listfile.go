@@ -71,7 +71,7 @@ func (f listFile) column(rows int, role Role) (list texts, header string, err er
 	if !headed && f.Empty(f.records[0]) { // the word ",", not two empty cells
 		columns = columns[:1]
 	}
-	at := 0
+	var at int
 	if headed {
 		at = columnFor(role, columns)
 		header = columns[at].name

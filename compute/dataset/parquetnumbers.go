@@ -34,7 +34,8 @@ func (j *job) loadLeafNumbers(file *pages.File, columns []*column, leaves map[*c
 	blocks := cutLeafBlocks(file, columns, leaves)
 	var incomplete atomic.Bool
 	err = j.each(len(blocks), func(_, i int) (err error) {
-		b, finite := blocks[i], false
+		var finite bool
+		b := blocks[i]
 		defer step(len(b.columns) * (b.hi - b.lo))
 		if first := file.Groups[b.group].First + b.lo; wide {
 			finite, err = loadLeafBlock(b, m.F64[first*m.Cols:], m.Cols)
