@@ -55,9 +55,11 @@ const (
 
 // ByteCanberra's term rises from 0 at CanberraSlope, bends twice, and is CanberraWhole from CanberraReach on.
 const (
-	CanberraSlope                               = 3
-	canberraNear, canberraMiddle, CanberraReach = 18, 36, 66
-	CanberraWhole                               = canberraNear + canberraMiddle + CanberraReach
+	CanberraSlope  = 3
+	canberraNear   = 18
+	canberraMiddle = 36
+	CanberraReach  = 66
+	CanberraWhole  = canberraNear + canberraMiddle + CanberraReach
 )
 
 // MaxByteCouple is the greatest size, under ByteDot, of the sum of an even column's
