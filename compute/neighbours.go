@@ -93,8 +93,12 @@ const (
 	forOnce
 )
 
-// bytesPerEntry is the size of one neighbour in a list.
-const bytesPerEntry = 12
+const (
+	// bytesPerEntry is the size of one neighbour in a list.
+	bytesPerEntry = 12
+	// bytesPerArc is what scoring takes for it: the arc and its reverse, in the pattern, the graph and the solver.
+	bytesPerArc = 48
+)
 
 func (r *Request) neighbours(data *dataset.Data, s Settings, wanted purpose) (n *Neighbours, err error) {
 	if data.Len() < 2 {

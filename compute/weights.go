@@ -9,11 +9,9 @@ import (
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
-	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
 	"knnrank/compute/rank"
-	"knnrank/compute/words"
 )
 
 // Weights is the similarity graph.
@@ -36,9 +34,6 @@ type Weights struct {
 
 type balanceKey struct{}
 
-// bytesPerArc covers an arc and its reverse in the pattern, the graph and the solver's copy.
-const bytesPerArc = 64
-
 func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
 	w = &Weights{Neighbours: n, Symmetry: s.Symmetry(), linked: n.Lists}
 	if err := r.chooseKernel(w, s); err != nil {
@@ -46,10 +41,6 @@ func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
 	}
 	w.pattern, err = step[graph.Pattern]{stage: StageWeights, parent: cache.Identity(n.Lists), own: w.Symmetry,
 		run: func(ctx context.Context, _ *cache.Progress) (*graph.Pattern, error) {
-			arcs := len(w.linked.Index)
-			if err := memory.Check("a graph of "+words.Count(arcs, "arc"), bytesPerArc*int64(arcs)); err != nil {
-				return nil, err
-			}
 			return graph.Link(ctx, *w.linked, w.Symmetry)
 		}}.get(r)
 	if err != nil {

@@ -135,8 +135,12 @@ func (t *table) span(name string) (first, last int, err error) {
 func (d *Data) firstUnused(role Role, tests ...func(*column) bool) *column {
 	for _, test := range tests {
 		for i, c := range d.source.columns {
-			if d.Columns[i].Role == RoleUnused && c.kind != blank && c.kind != vectors && test(c) {
-				d.Columns[i].Role = role
+			// Ids that the user also wants as names or labels are still the ids to merge by.
+			alsoID := role == RoleID && (d.Columns[i].Role == RoleName || d.Columns[i].Role == RoleLabel)
+			if (d.Columns[i].Role == RoleUnused || alsoID) && c.kind != blank && c.kind != vectors && test(c) {
+				if !alsoID {
+					d.Columns[i].Role = role
+				}
 				return c
 			}
 		}
