@@ -41,7 +41,8 @@ func forgetResults(b *testing.B) {
 	b.StartTimer()
 }
 
-// BenchmarkKey times a key, every computation that it causes, and the finished frame.
+// BenchmarkKey times a key, every computation that it causes, and the finished
+// frame. ns/scores is the part until the new scores are in, before the charts.
 func BenchmarkKey(b *testing.B) {
 	forEachInput(b, func(b *testing.B, e explorer) {
 		for _, c := range []struct{ name, before, keys string }{
@@ -50,10 +51,17 @@ func BenchmarkKey(b *testing.B) {
 		} {
 			b.Run(c.name, func(b *testing.B) {
 				frame, _ := e.press("1r" + c.before).paint(nil)
+				var scored time.Duration
 				for keys, i := strings.Fields(c.keys), 0; b.Loop(); i++ {
 					forgetResults(b)
-					frame, _ = e.burst(keys[i%2]).press("").paint(frame)
+					began := time.Now()
+					for e.burst(keys[i%2]); e.jobs.result.busy(); {
+						_ = e.Next()
+					}
+					scored += time.Since(began)
+					frame, _ = e.press("").paint(frame)
 				}
+				b.ReportMetric(float64(scored.Nanoseconds())/float64(b.N), "ns/scores")
 			})
 		}
 	})

@@ -8,8 +8,9 @@ import (
 	"knnrank/compute/matrix"
 )
 
-// renumberFrom is the size at which a vector of scores outgrows a core's cache.
-const renumberFrom = 1 << 17
+// renumberFrom is the size at which a vector of scores no longer stays in a core's
+// cache while the matrix streams through it.
+const renumberFrom = 1 << 15
 
 // Numbering gives each point a place in memory near those of its neighbours.
 // The zero value leaves every point where it is.

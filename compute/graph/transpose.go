@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
 	"knnrank/compute/internal/sparse"
 	"knnrank/compute/matrix"
@@ -47,7 +48,7 @@ func transpose(ctx context.Context, lists matrix.Sparse) (*transposed, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &transposed{make([]int, blocks+1), make([]incoming, len(lists.Index)), make([]uint16, len(lists.Index))}
+	t := &transposed{make([]int, blocks+1), memory.Make[incoming](len(lists.Index)), make([]uint16, len(lists.Index))}
 	for block, total := 0, 0; block < blocks; block++ {
 		for _, count := range next {
 			count[block], total = total, total+count[block]

@@ -1,5 +1,12 @@
 package matrix
 
+import (
+	"context"
+
+	"knnrank/compute/internal/memory"
+	"knnrank/compute/internal/parallel"
+)
+
 // Sparse is a square matrix in compressed rows. Row i holds what leaves point
 // i, so the same three arrays are the compressed columns that `knnrank graph`
 // writes. A stored zero is an entry: it is how a duplicate's distance is kept.
@@ -43,15 +50,18 @@ func (s Sparse) Prefix(k int) Sparse {
 	if s.Width() <= k {
 		return s
 	}
-	size := min(len(s.Index), s.Len()*k)
-	cut := Sparse{Start: make([]int, 1, len(s.Start)), Index: make([]int32, 0, size), Value: make([]float64, 0, size)}
+	cut := Sparse{Start: make([]int, len(s.Start))}
 	for i := range s.Len() {
-		index, value := s.Row(i)
-		keep := min(k, len(index))
-		cut.Index = append(cut.Index, index[:keep]...)
-		cut.Value = append(cut.Value, value[:keep]...)
-		cut.Start = append(cut.Start, len(cut.Index))
+		cut.Start[i+1] = cut.Start[i] + min(k, s.Start[i+1]-s.Start[i])
 	}
+	cut.Index, cut.Value = memory.Make[int32](cut.Start[s.Len()]), memory.Make[float64](cut.Start[s.Len()])
+	_ = parallel.For(context.Background(), s.Len(), 4096, func(_, lo, hi int) { // never cancelled
+		for i := lo; i < hi; i++ {
+			index, value := cut.Row(i)
+			copy(index, s.Index[s.Start[i]:])
+			copy(value, s.Value[s.Start[i]:])
+		}
+	})
 	return cut
 }
 

@@ -42,7 +42,7 @@ def stage_seconds(stage, *words):
 
 
 def line(*cells):
-    print("|", " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells), "|", flush=True)
+    print("|", " | ".join(f"{c:,.0f}" if isinstance(c, float) and c >= 100 else f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells), "|", flush=True)
 
 
 def heading(*cells):

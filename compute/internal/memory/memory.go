@@ -53,9 +53,9 @@ func Enforce() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), Limit()/20*1
 // Make is make for a large array of numbers that is about to be filled. Where the
 // system allows, it gets huge pages: faulting in small ones takes longer than
 // reading a file into them.
-func Make[T byte | int | int32 | int64 | float32 | float64](n int) []T {
+func Make[T any](n int) []T {
 	values := make([]T, n)
-	if bytes := n * int(unsafe.Sizeof(T(0))); bytes >= small/2 {
+	if bytes := n * int(unsafe.Sizeof(*new(T))); bytes >= small/2 {
 		adviseHugePages(unsafe.Pointer(&values[0]), bytes)
 	}
 	return values

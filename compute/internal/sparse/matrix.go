@@ -108,9 +108,15 @@ func (m Matrix) Refill(ctx context.Context, fill func(b *Block, value []float64)
 	if err := memory.CheckVectors("a copy of the weights", 1, m.Entries()); err != nil {
 		return nil, err
 	}
+	// One array for all blocks can have huge pages, which cost far less to fault in.
+	values, rest := make([][]float64, len(m)), memory.Make[float64](m.Entries())
+	for i := range m {
+		size := len(m[i].Index)
+		values[i], rest = rest[:size:size], rest[size:]
+	}
 	return Gather(ctx, m, func(b *Block) Block {
 		filled := *b
-		filled.Value = make([]float64, len(b.Index))
+		filled.Value = values[b.Lo/BlockRows]
 		fill(b, filled.Value)
 		return filled
 	})
