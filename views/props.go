@@ -163,7 +163,7 @@ type Work struct {
 type Notice struct {
 	Text string
 	Ink  themes.Ink
-	Key string // that shows it in full; may be empty
+	Key  string // that shows it in full; may be empty
 }
 
 // Hint says what some keys do.
