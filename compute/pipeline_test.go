@@ -3,6 +3,7 @@ package compute
 import (
 	"context"
 	"errors"
+	"flag"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -229,3 +230,6 @@ func TestWhatCannotFitIsRefusedBeforeTheSearch(t *testing.T) {
 		t.Errorf("got %v after %d searches", err, p.Work()["neighbours"].Runs)
 	}
 }
+
+// The same cases run every time; -rapid.seed=0 draws new ones.
+func init() { _ = flag.Set("rapid.seed", "1") }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,3 +118,6 @@ func TestEveryScreenIsCompleteInMonochromeASCII(t *testing.T) {
 		}
 	}
 }
+
+// The same cases run every time; -rapid.seed=0 draws new ones.
+func init() { _ = flag.Set("rapid.seed", "1") }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -208,3 +209,6 @@ func TestWhatEncodingCSVWritesIsReadBack(t *testing.T) {
 		}
 	})
 }
+
+// The same cases run every time; -rapid.seed=0 draws new ones.
+func init() { _ = flag.Set("rapid.seed", "1") }

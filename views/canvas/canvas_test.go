@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -67,3 +68,6 @@ func TestChangesLeaveWhatAFullRepaintWould(t *testing.T) {
 		}
 	})
 }
+
+// The same cases run every time; -rapid.seed=0 draws new ones.
+func init() { _ = flag.Set("rapid.seed", "1") }

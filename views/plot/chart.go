@@ -71,8 +71,8 @@ func (c Chart) TickBorder(border canvas.Area) {
 	label := canvas.In(themes.Faint)
 	for _, tick := range c.YAxis.Ticks(yTickCount(c.H)) {
 		if _, row := c.Cell(c.XAxis.Min, tick.Value); row >= 0 && row < c.H-1 {
-			if c.Theme.Glyphs.HasBlocks() { // in ASCII the tick would read as a sign
-				border.Set(0, row+1, '├', border.At(0, row+1).Style)
+			if c.Theme.Glyphs.HasBlocks() { // it points outward, and ASCII has none, lest it read as a sign
+				border.Set(0, row+1, '┤', border.At(0, row+1).Style)
 			}
 			c.Write(0, row, tick.Label, label)
 		}

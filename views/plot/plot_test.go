@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"flag"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -88,3 +89,6 @@ func TestADenseCloudShowsItsDensity(t *testing.T) {
 		t.Errorf("from the centre outward, cells have %d, %d and %d dots", centre, between, rim)
 	}
 }
+
+// The same cases run every time; -rapid.seed=0 draws new ones.
+func init() { _ = flag.Set("rapid.seed", "1") }
