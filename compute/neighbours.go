@@ -100,11 +100,12 @@ const (
 	bytesPerArc = 48
 )
 
-func (r *Request) neighbours(data *dataset.Data, s Settings, wanted purpose) (n *Neighbours, err error) {
+func (r *Request) neighbours(data *dataset.Data, s Settings, wanted purpose) (*Neighbours, error) {
 	if data.Len() < 2 {
 		return nil, fmt.Errorf("%s: a graph needs at least 2 points, and there are %d", data.Name, data.Len())
 	}
-	n = &Neighbours{Data: data}
+	var err error
+	n := &Neighbours{Data: data}
 	n.K, n.MaxK = KRange(data, s)
 	if data.Graph != nil {
 		err = r.importLists(n, s)

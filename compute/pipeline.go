@@ -135,7 +135,9 @@ func (r *Request) report(stage Stage) *cache.Progress {
 const largeResult, largeHeapGarbage = 64 << 20, 15 // bytes, and percent
 
 // step is one cached computation. Its own settings are of a type that no other
-// step of the same stage and parent uses.
+// step of the same stage and parent uses. run may outlive a caller that is
+// cancelled, so it must not capture a named result, or anything else that the
+// caller goes on to change.
 type step[T any] struct {
 	stage  Stage
 	parent any

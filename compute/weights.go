@@ -34,9 +34,10 @@ type Weights struct {
 
 type balanceKey struct{}
 
-func (r *Request) weights(n *Neighbours, s Settings) (w *Weights, err error) {
-	w = &Weights{Neighbours: n, Symmetry: s.Symmetry(), linked: n.Lists}
-	if err := r.chooseKernel(w, s); err != nil {
+func (r *Request) weights(n *Neighbours, s Settings) (*Weights, error) {
+	w := &Weights{Neighbours: n, Symmetry: s.Symmetry(), linked: n.Lists}
+	err := r.chooseKernel(w, s)
+	if err != nil {
 		return nil, err
 	}
 	w.pattern, err = step[graph.Pattern]{stage: StageWeights, parent: cache.Identity(n.Lists), own: w.Symmetry,
