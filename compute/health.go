@@ -37,7 +37,7 @@ func (r *Request) Health(result *Result) (health *Health, err error) {
 	health.Health, err = step[graph.Health]{stage: StageHealth, parent: cache.Identity(result.Lists), own: diagnosisKey{within},
 		run: func(ctx context.Context, _ *cache.Progress) (*graph.Health, error) {
 			return graph.Diagnose(ctx, *result.Lists, graph.HealthOptions{
-				Labels: result.labels(), HasDistances: result.HasDistances(), DuplicateWithin: within,
+				Labels: LabelsOf(result.Data), HasDistances: result.HasDistances(), DuplicateWithin: within,
 			})
 		}}.get(r)
 	if err != nil {

@@ -39,8 +39,11 @@ type Neighbours struct {
 
 // HasDistances is false for an imported graph of weights, whose Lists hold those weights.
 // In a Result they are the edges of the ranked graph, heaviest first.
-func (n *Neighbours) HasDistances() bool {
-	return n.Data.Graph == nil || n.Data.Graph.Values != dataset.Weights
+func (n *Neighbours) HasDistances() bool { return HasDistances(n.Data) }
+
+// HasDistances is true of all data but an imported graph of weights.
+func HasDistances(data *dataset.Data) bool {
+	return data.Graph == nil || data.Graph.Values != dataset.Weights
 }
 
 // search is lists at least as wide as some k needs.
@@ -205,12 +208,12 @@ func (r *Request) importLists(n *Neighbours, s Settings) (err error) {
 	return err
 }
 
-// labels is each point's label, or nil if the data has none.
-func (n *Neighbours) labels() []int32 {
-	if n.Data.Labels == nil {
+// LabelsOf is each point's label, or nil if the data has none.
+func LabelsOf(data *dataset.Data) []int32 {
+	if data.Labels == nil {
 		return nil
 	}
-	return n.Data.Labels.Of
+	return data.Labels.Of
 }
 
 // Listed is the value at which one point lists another, if it does.

@@ -176,7 +176,7 @@ func (r *Request) outcome(around *Result, s Settings) (*Outcome, error) {
 func (o *Outcome) measure(result *Result) {
 	o.Components = result.Graph.Components
 	o.Largest = float64(result.Graph.ComponentSizes[0]) / float64(result.Data.Len())
-	o.Antihubs, o.LabelAgreement = graph.ListFigures(*result.Lists, result.K, result.labels())
+	o.Antihubs, o.LabelAgreement = graph.ListFigures(*result.Lists, result.K, LabelsOf(result.Data))
 	if agreement := result.Agreement; !agreement.Tied {
 		o.Pearson, o.Spearman = agreement.Pearson, agreement.Spearman
 		for _, overlap := range agreement.Overlap {

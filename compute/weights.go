@@ -1,15 +1,12 @@
 package compute
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
-	"knnrank/compute/internal/parallel"
 	"knnrank/compute/matrix"
 	"knnrank/compute/rank"
 )
@@ -96,26 +93,9 @@ type heaviestKey struct{}
 // undirected edge happened to be written then makes no difference to them.
 func (r *Request) heaviestFirst(g *graph.Graph) (*matrix.Sparse, error) {
 	return step[matrix.Sparse]{stage: StageWeights, parent: cache.Identity(g), own: heaviestKey{},
-		run: func(ctx context.Context, _ *cache.Progress) (*matrix.Sparse, error) {
-			type edge struct {
-				to     int32
-				weight float64
-			}
-			lists := g.Matrix()
-			return &lists, parallel.For(ctx, lists.Len(), 1024, func(_, lo, hi int) {
-				var edges []edge
-				for point := lo; point < hi; point++ {
-					index, weights := lists.Row(point)
-					edges = edges[:0]
-					for i, to := range index {
-						edges = append(edges, edge{to, weights[i]})
-					}
-					slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(b.weight, a.weight) })
-					for i, e := range edges {
-						index[i], weights[i] = e.to, e.weight
-					}
-				}
-			})
+		run: func(context.Context, *cache.Progress) (*matrix.Sparse, error) {
+			lists := g.HeaviestFirst()
+			return &lists, nil
 		}}.get(r)
 }
 

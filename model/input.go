@@ -87,7 +87,7 @@ func (m *Model) fitSettings() {
 }
 
 func (m *Model) hasDistances() bool {
-	return m.data == nil || m.data.Graph == nil || m.data.Graph.Values != dataset.Weights
+	return m.data == nil || compute.HasDistances(m.data)
 }
 
 // kRange is the k in force and the largest allowed, which a file of neighbours may lower.

@@ -32,14 +32,10 @@ func (m *Model) placed() *layout.Map {
 }
 
 func (m *Model) schedulePlots(on views.Arrangement) {
-	scene, data := m.scene, m.data
+	scene, labels := m.scene, compute.LabelsOf(m.data)
 	key := plotKey{subset: scene.Subset, colouring: scene.Colouring}
 	if r := m.jobs.result.value; r != nil {
 		key.result = r.Result
-	}
-	var labels []int32
-	if data.Labels != nil {
-		labels = data.Labels.Of
 	}
 
 	if versus := key; key.result != nil && shows(on, views.VersusPanel) {

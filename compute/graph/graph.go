@@ -186,6 +186,20 @@ func (g *Graph) Weight(i, j int) float64 {
 
 // Matrix returns W with each row sorted by index, and no zeros.
 func (g *Graph) Matrix() matrix.Sparse {
+	return g.sorted(func(a, b arc) int { return cmp.Compare(a.target, b.target) })
+}
+
+// HeaviestFirst is Matrix with each row sorted by weight, the lower index first on a tie.
+func (g *Graph) HeaviestFirst() matrix.Sparse {
+	return g.sorted(func(a, b arc) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.target, b.target)) })
+}
+
+type arc struct {
+	target int32
+	weight float64
+}
+
+func (g *Graph) sorted(order func(a, b arc) int) matrix.Sparse {
 	n := g.Len()
 	w := matrix.Sparse{Start: make([]int, n+1)}
 	for place := range n {
@@ -197,10 +211,6 @@ func (g *Graph) Matrix() matrix.Sparse {
 		w.Start[i+1] += w.Start[i]
 	}
 	w.Index, w.Value = make([]int32, w.Start[n]), make([]float64, w.Start[n])
-	type arc struct {
-		target int32
-		weight float64
-	}
 	_ = parallel.For(context.Background(), n, sparse.BlockRows, func(_, lo, hi int) { // never cancelled
 		var arcs []arc
 		for place := lo; place < hi; place++ {
@@ -209,7 +219,7 @@ func (g *Graph) Matrix() matrix.Sparse {
 			for target, weight := range g.Arcs(point) {
 				arcs = append(arcs, arc{target, weight})
 			}
-			slices.SortFunc(arcs, func(a, b arc) int { return cmp.Compare(a.target, b.target) })
+			slices.SortFunc(arcs, order)
 			index, value := w.Row(point)
 			for e, a := range arcs {
 				index[e], value[e] = a.target, a.weight
