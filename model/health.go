@@ -2,7 +2,6 @@ package model
 
 import (
 	"knnrank/compute"
-	"knnrank/compute/words"
 	"knnrank/views"
 )
 
@@ -30,23 +29,4 @@ func (m *Model) openFinding() {
 	basis := graphOnly(m.scene.Settings)
 	m.scene.Subset.Basis = &basis
 	m.selectPoint(finding.Points[item])
-}
-
-// graphOnly clears the settings that no finding depends on.
-func graphOnly(s compute.Settings) compute.Settings {
-	s.Alpha, s.From, s.Layout, s.Balance = 0, "", "", false
-	return s
-}
-
-// dropOutdatedSubset shows all points again once a finding may no longer hold.
-func (m *Model) dropOutdatedSubset() {
-	if s := m.scene.Subset; s != nil && s.Basis != nil && *s.Basis != graphOnly(m.scene.Settings) {
-		m.scene.Subset = nil
-	}
-}
-
-func (m *Model) showSubset(title string, points []int32) {
-	m.showScreen(views.Explore)
-	m.scene.Subset = subsetOf(title, points, m.data.Len())
-	m.say("Showing " + words.Count(len(points), "point") + "; esc shows all again.")
 }

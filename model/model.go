@@ -47,16 +47,6 @@ type Guest struct {
 	Trials int
 }
 
-// Scene is everything that the user has chosen. It is comparable, and one
-// explorer's scene can be shown by another.
-type Scene struct {
-	Settings compute.Settings
-	views.State
-	LessonStep int // 0 outside the lesson
-
-	points *dataset.Data // the data whose points State refers to
-}
-
 // Model is one explorer.
 type Model struct {
 	config Config
@@ -108,10 +98,6 @@ func New(ctx context.Context, config Config) *Model {
 	return m
 }
 
-func freshScene(settings compute.Settings) Scene {
-	return Scene{Settings: settings, State: views.State{Selected: views.NoPoint, TrialCount: compute.DefaultTrials}}
-}
-
 // BackgroundMsg reports whether the terminal's background is dark.
 type BackgroundMsg bool
 
@@ -161,13 +147,6 @@ func (m *Model) Err() error { return m.failure }
 // Close stops all work, and waits until no file is left half written.
 func (m *Model) Close() { m.work.close() }
 
-func (m *Model) setLook(look themes.Look) {
-	if theme := themes.New(m.config.Renderer, look); m.theme == nil || *theme != *m.theme {
-		m.theme = theme
-	}
-	m.look = look
-}
-
 func (m *Model) fail(err error) {
 	if m.failure == nil {
 		m.failure = err
@@ -176,6 +155,3 @@ func (m *Model) fail(err error) {
 }
 
 func (m *Model) quit() { m.work.issue(tea.Quit) }
-
-func (m *Model) say(text string)    { m.notice = views.Notice{Text: text, Ink: themes.Accent} }
-func (m *Model) complain(err error) { m.notice = views.Notice{Text: err.Error(), Ink: themes.Error} }

@@ -146,11 +146,3 @@ func versusPlot(key plotKey, labels []int32) *views.Plotted {
 	}
 	return &views.Plotted{Raster: s.Rasterise(), Colouring: colouring}
 }
-
-func subsetOf(title string, points []int32, n int) *views.Subset {
-	subset := &views.Subset{Title: title, Points: points, Include: make([]bool, n)}
-	for _, point := range points {
-		subset.Include[point] = true
-	}
-	return subset
-}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -108,13 +109,6 @@ func (m *Model) schedule() {
 	m.noteSoundSettings()
 	if m.Busy() || m.scene.Playing {
 		m.work.keepTicking()
-	}
-}
-
-// runLater keeps the waiting actions in order.
-func (m *Model) runLater() {
-	for len(m.later) > 0 && m.later[0]() {
-		m.later = m.later[1:]
 	}
 }
 
@@ -246,4 +240,12 @@ func (m *Model) scheduleStudies(on views.Arrangement) {
 	} else {
 		j.trials.forget()
 	}
+}
+
+// jobFailure is the first error among the results on the screen.
+func (m *Model) jobFailure() (err error) {
+	for _, job := range m.jobs.onData() {
+		err = cmp.Or(err, job.failure())
+	}
+	return err
 }

@@ -111,34 +111,3 @@ func (m *Model) selectByName(value string) error {
 	}
 	return err
 }
-
-const labelTitle = "Label "
-
-func (m *Model) shownLabel() string {
-	if s := m.scene.Subset; s != nil && strings.HasPrefix(s.Title, labelTitle) {
-		return s.Title[len(labelTitle):]
-	}
-	return ""
-}
-
-// showLabel shows only one label's points, or all for "".
-func (m *Model) showLabel(name string) error {
-	if name == "" {
-		m.scene.Subset = nil
-		return nil
-	}
-	var points []int32
-	if labels := m.data.Labels; labels != nil && slices.Contains(labels.Names, name) {
-		wanted := int32(slices.Index(labels.Names, name))
-		for point, label := range labels.Of {
-			if label == wanted {
-				points = append(points, int32(point))
-			}
-		}
-	}
-	if points == nil {
-		return fmt.Errorf("no point of %s has the label %q", m.data.Name, name)
-	}
-	m.showSubset(labelTitle+name, points)
-	return nil
-}
