@@ -70,7 +70,7 @@ func (m *Model) selection() []int32 {
 	case s.Subset != nil:
 		return s.Subset.Points
 	case s.Selected != views.NoPoint:
-		return slices.Concat([]int32{s.Selected}, m.props().Inspected(views.NeighboursList))
+		return slices.Concat([]int32{s.Selected}, m.content().Neighbours())
 	}
 	return nil
 }

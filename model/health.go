@@ -15,7 +15,7 @@ func (m *Model) focusItems(direction int) {
 
 // openFinding goes to Explore with only a finding's points, or one of its groups, showing.
 func (m *Model) openFinding() {
-	finding, _ := m.props().CurrentFinding()
+	finding, _ := m.content().CurrentFinding()
 	if finding == nil || len(finding.Points) == 0 {
 		m.say("This finding is about no particular points.")
 		return

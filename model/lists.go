@@ -1,40 +1,21 @@
 package model
 
-import (
-	"slices"
-
-	"knnrank/views"
-)
+import "knnrank/views"
 
 // farEnough is a move that reaches the end of any list.
 const farEnough = 1 << 30
 
-// lines is the points of a list, and the line that its cursor is on, or −1.
-func (m *Model) lines(panel views.Panel) (points []int32, cursor int) {
-	p := m.props()
-	switch finding, _ := p.CurrentFinding(); {
-	case p.Result == nil:
-	case panel == views.PageRankTable || panel == views.DegreeTable:
-		return p.Table(panel)
-	case panel == views.NeighboursList || panel == views.ListersList:
-		return p.Inspected(panel), m.scene.Line
-	case panel == views.MoversList && p.Comparison != nil:
-		return p.Comparison.Movers, slices.Index(p.Comparison.Movers, m.scene.Selected)
-	case panel == views.ItemsList && finding != nil:
-		return finding.Points, m.scene.Item
+// cursorIn is the line that a list's cursor is on, or −1.
+func (m *Model) cursorIn(panel views.Panel) (line int) {
+	if panel == views.FindingsList {
+		_, line = m.content().CurrentFinding()
+	} else {
+		_, line = m.content().Lines(panel)
 	}
-	return nil, -1
+	return line
 }
 
-func (m *Model) moveLine(by int) {
-	if m.scene.Focus == views.FindingsList {
-		_, at := m.props().CurrentFinding()
-		m.goToLine(views.FindingsList, at+by)
-		return
-	}
-	points, cursor := m.lines(m.scene.Focus)
-	m.goToLine(m.scene.Focus, min(cursor, len(points)-1)+by)
-}
+func (m *Model) moveLine(by int) { m.goToLine(m.scene.Focus, m.cursorIn(m.scene.Focus)+by) }
 
 // goToLine puts a list's cursor on a line, or on the nearest that exists.
 func (m *Model) goToLine(panel views.Panel, line int) {
@@ -43,7 +24,7 @@ func (m *Model) goToLine(panel views.Panel, line int) {
 		s.Focus, s.Finding, s.Item = panel, min(max(line, 0), len(health.Findings)-1), 0
 		return
 	}
-	points, _ := m.lines(panel)
+	points, _ := m.content().Lines(panel)
 	if len(points) == 0 {
 		return
 	}

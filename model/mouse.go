@@ -51,8 +51,7 @@ func (m *Model) onClick(zone views.Zone, at image.Point) {
 	case views.DialZone:
 		m.slideTo(zone.Index, float64(at.X-zone.X)/float64(zone.W-1))
 	case views.LineZone:
-		_, cursor := m.lines(zone.Panel)
-		again := m.scene.Focus == zone.Panel && cursor == zone.Index
+		again := m.scene.Focus == zone.Panel && m.cursorIn(zone.Panel) == zone.Index
 		if m.goToLine(zone.Panel, zone.Index); again {
 			m.dispatch(tea.KeyMsg{Type: tea.KeyEnter})
 		}

@@ -31,7 +31,7 @@ func TestFindWalkAndRankFromAPoint(t *testing.T) {
 	e.press("/CAT").shows("3 matches", "catfish", "bobcat")
 	e.press("<enter>").shows("row 0", "id: 007", "0.500")
 	e.press("<down><enter>").shows("row 9").press("<left>").shows("row 0")
-	if pointed := e.props().Pointed(); e.data.Row(int(pointed)) != 9 {
+	if pointed := e.content().Pointed(); e.data.Row(int(pointed)) != 9 {
 		t.Errorf("walking back left the cursor on point %d", pointed)
 	}
 	e.press("p").shows("PageRank from cat", "Nearest", "1 cat")
@@ -42,7 +42,7 @@ func TestFindWalkAndRankFromAPoint(t *testing.T) {
 func TestLabelsAndFindingsLeadToTheirPoints(t *testing.T) {
 	e := openAnimals(t).press("lpet<enter>").shows("Label pet", "Showing 4 points", "twin too").lacks("bobcat")
 	e.press("<esc>6").shows("2 rows are exact copies")
-	for finding, _ := e.props().CurrentFinding(); finding.Topic != "Duplicates"; finding, _ = e.props().CurrentFinding() {
+	for finding, _ := e.content().CurrentFinding(); finding.Topic != "Duplicates"; finding, _ = e.content().CurrentFinding() {
 		e.press("<down>")
 	}
 	e.press("<right><enter>").shows("Duplicates: twin", "Showing 2 points", "twin too").lacks("catfish")
@@ -171,7 +171,7 @@ func TestAnUndirectedEdgeListsDirectionsAreNoFinding(t *testing.T) {
 	inFolder(t, map[string]string{"edges.csv": "source,target,weight\na,b,1\nc,a,3\nd,a,2\n"})
 	e := open(t, testConfig(file("edges.csv"))).press("6").shows("100% of neighbours").press("/a<enter>")
 	var names string
-	for _, point := range e.props().Inspected(views.NeighboursList) {
+	for _, point := range e.content().Neighbours() {
 		names += compute.PointName(e.data, point)
 	}
 	if names != "cdb" {

@@ -56,12 +56,13 @@ func (m *Model) schedulePlots(on views.Arrangement) {
 	}
 	if shows(on, views.FindingsList) {
 		key.subset, key.viewport, key.group = nil, plot.Viewport{}, -1
-		if key.finding, _ = m.props().CurrentFinding(); scene.Focus == views.ItemsList {
+		if key.finding, _ = m.content().CurrentFinding(); scene.Focus == views.ItemsList {
 			key.group = scene.Item
 		}
 	}
 	key.columns, key.rows = on.PlotSize(panel)
-	m.jobs.mapPlot.want(m.work, key, func(*compute.Request) (*views.Plotted, error) { return mapPlot(key, labels), nil })
+	earlier := m.jobs.mapPlot.value
+	m.jobs.mapPlot.want(m.work, key, func(*compute.Request) (*views.Plotted, error) { return mapPlot(key, labels, earlier), nil })
 }
 
 // scatter is the part that the map and the comparison share. The colouring may
@@ -99,9 +100,17 @@ func (key plotKey) scatter(labels []int32) (plot.Scatter, views.Colouring) {
 	return s, colouring
 }
 
-func mapPlot(key plotKey, labels []int32) *views.Plotted {
+// extentOf spares a zoom or a new colouring two passes over the points.
+func extentOf(placed *layout.Map, earlier *views.Plotted) plot.Extent {
+	if earlier != nil && earlier.Placed == placed {
+		return earlier.Extent
+	}
+	return plot.ExtentOf(placed.X, placed.Y)
+}
+
+func mapPlot(key plotKey, labels []int32, earlier *views.Plotted) *views.Plotted {
 	s, colouring := key.scatter(labels)
-	extent := plot.ExtentOf(key.placed.X, key.placed.Y)
+	extent := extentOf(key.placed, earlier)
 	s.X, s.Y = key.placed.X, key.placed.Y
 	s.XAxis, s.YAxis = extent.Axes(key.viewport, key.columns, key.rows)
 	if key.result != nil && !key.noEdges {
@@ -118,7 +127,7 @@ func mapPlot(key plotKey, labels []int32) *views.Plotted {
 		}
 		s.Include = subsetOf("", members, len(s.X)).Include
 	}
-	return &views.Plotted{Raster: s.Rasterise(), Extent: extent, Kind: key.placed.Kind, Explained: key.placed.Explained, Colouring: colouring}
+	return &views.Plotted{Raster: s.Rasterise(), Colouring: colouring, Placed: key.placed, Extent: extent, Viewport: key.viewport}
 }
 
 // scaleOf is the colour range of all of a ranking's scores, going by even steps down it.

@@ -33,7 +33,7 @@ func (m *Model) inspect() {
 const longestTrail = 1000
 
 func (m *Model) walk() {
-	if next := m.props().Pointed(); next != views.NoPoint {
+	if next := m.content().Pointed(); next != views.NoPoint {
 		m.trail = append(m.trail[max(len(m.trail)-longestTrail, 0):], m.scene.Selected)
 		m.selectPoint(next)
 		m.scene.Focus = views.NeighboursList
@@ -50,7 +50,7 @@ func (m *Model) walkBack() {
 	m.selectPoint(m.trail[len(m.trail)-1])
 	m.trail = m.trail[:len(m.trail)-1]
 	m.scene.Focus = views.NeighboursList
-	m.scene.Line = max(slices.Index(m.props().Inspected(views.NeighboursList), left), 0)
+	m.scene.Line = max(slices.Index(m.content().Neighbours(), left), 0)
 }
 
 func (m *Model) rankFrom(points []int32) {

@@ -10,13 +10,10 @@ import (
 
 // props hands the views what they draw from.
 func (m *Model) props() *views.Props {
-	p, j := m.layoutProps(), &m.jobs
+	p := m.layoutProps()
 	p.Theme, p.Settings, p.Title = m.theme, m.scene.Settings, m.title()
-	p.Result, p.Map, p.Versus = j.result.value, j.mapPlot.value, j.versus.value
-	p.Series, p.Comparison, p.Playback = j.series.value, j.comparison.value, j.playback.value
-	p.Sweep, p.Trials, p.Health, p.Listers = j.sweep.value, j.trials.value, j.health.value, j.listers.value
 	p.Stale = p.Result != nil && p.Result.Settings != m.scene.Settings
-	for _, job := range j.all() {
+	for _, job := range m.jobs.all() {
 		p.Work = cmp.Or(p.Work, job.progress())
 	}
 	p.Dials, p.Notice, p.Hints, p.Badge, p.Help = m.dials(), m.currentNotice(), m.hints(), m.badge(), m.help
@@ -31,7 +28,16 @@ func (m *Model) props() *views.Props {
 
 // layoutProps is the part of the props that decides where the panels go.
 func (m *Model) layoutProps() *views.Props {
-	return &views.Props{State: m.scene.State, Width: m.width, Height: m.height, Data: m.data, Lesson: m.lessonLayout()}
+	return &views.Props{Content: m.content(), Width: m.width, Height: m.height, Lesson: m.lessonLayout()}
+}
+
+func (m *Model) content() views.Content {
+	j := &m.jobs
+	return views.Content{
+		State: m.scene.State, Data: m.data, Result: j.result.value, Map: j.mapPlot.value, Versus: j.versus.value,
+		Series: j.series.value, Comparison: j.comparison.value, Playback: j.playback.value,
+		Sweep: j.sweep.value, Trials: j.trials.value, Health: j.health.value, Listers: j.listers.value,
+	}
 }
 
 func (m *Model) arrangement() views.Arrangement { return m.layoutProps().Arrange() }

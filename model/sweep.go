@@ -10,7 +10,7 @@ import (
 // moveCell moves in the grid, whose rows count upward.
 func (m *Model) moveCell(dx, dy int) {
 	if m.jobs.sweep.value != nil {
-		m.pickCell(m.props().GridCursor().Add(image.Pt(dx, -dy)))
+		m.pickCell(m.content().GridCursor().Add(image.Pt(dx, -dy)))
 	}
 }
 
@@ -21,7 +21,7 @@ func (m *Model) adoptCell() {
 	if sweep == nil || result == nil || sweep.Kernel != result.KernelName() {
 		return
 	}
-	at := m.props().GridCursor()
+	at := m.content().GridCursor()
 	cell := sweep.Grid[at.Y*len(sweep.OverK)+at.X]
 	if cell.Outcome != nil && cell.Failure != nil {
 		m.complain(cell.Failure)

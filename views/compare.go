@@ -2,7 +2,6 @@ package views
 
 import (
 	"math"
-	"slices"
 
 	"knnrank/compute/words"
 	"knnrank/themes"
@@ -74,7 +73,8 @@ func (d painter) movers(a canvas.Area) {
 	if !ready {
 		return
 	}
-	points, r := d.Comparison.Movers, d.Result
+	r := d.Result
+	points, cursor := d.Lines(MoversList)
 	if len(points) == 0 {
 		b.message(span("the two rankings are the same", muted))
 		return
@@ -83,7 +83,7 @@ func (d painter) movers(a canvas.Area) {
 		return func(i int) string { return words.Int(int(positions[points[i]]) + 1) }
 	}
 	gained := func(i int) int { return int(r.Degree.Position[points[i]] - r.PageRank.Position[points[i]]) }
-	d.columns(b, d.listIn(MoversList, len(points), slices.Index(points, d.Selected)), func(i int) string { return d.name(points[i]) },
+	d.columns(b, d.listIn(MoversList, len(points), cursor), func(i int) string { return d.name(points[i]) },
 		field{heading: "degree", text: place(r.Degree.Position)},
 		field{heading: "PageRank", text: place(r.PageRank.Position)},
 		field{

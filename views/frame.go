@@ -31,7 +31,6 @@ const (
 	NoZone     ZoneKind = iota
 	TabZone             // screens
 	DialZone            // dials
-	PanelZone           // nothing: anywhere else in Panel
 	LineZone            // lines of the list in Panel
 	PlotZone            // nothing: the scatter in Panel
 	CellZone            // cells of the sweep's grid
@@ -66,7 +65,6 @@ func (p *Props) Draw() *Frame {
 	d.titleBar(screen.Sub(0, 0, screen.W, 1))
 	d.dialBar(screen.Sub(0, 1, screen.W, 1))
 	for _, panel := range slices.Sorted(maps.Keys(at)) {
-		d.zone(frame.Area(at[panel]), PanelZone, panel, 0)
 		d.panel(panel, frame.Area(at[panel]))
 	}
 	d.footer(screen)
@@ -93,7 +91,7 @@ func (d painter) zone(a canvas.Area, kind ZoneKind, panel Panel, index int) {
 	d.frame.zones = append(d.frame.zones, Zone{a.Rect, kind, panel, index})
 }
 
-// The styles that recur.
+// The styles that recur. They are constants, which Go does not allow a struct to be.
 var (
 	text   = canvas.In(themes.Text)
 	strong = canvas.Bold(themes.Text)

@@ -4,21 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"knnrank/compute"
 	"knnrank/compute/words"
 	"knnrank/themes"
 	"knnrank/views/canvas"
 	"knnrank/views/plot"
 )
-
-// CurrentFinding is the finding under the cursor, and its place; nil before the health report arrives.
-func (p *Props) CurrentFinding() (*compute.Finding, int) {
-	if p.Health == nil {
-		return nil, 0
-	}
-	at := min(p.Finding, len(p.Health.Findings)-1)
-	return &p.Health.Findings[at], at
-}
 
 // findings scrolls by whole findings, just enough to show the current one.
 func (d painter) findings(a canvas.Area) {
@@ -74,14 +64,12 @@ func (d painter) items(a canvas.Area) {
 		d.waiting(newBox(a, span("Points", strong), false))
 		return
 	}
-	b, cursor := newBox(a, span(f.Topic, strong), d.Focus == ItemsList), -1
+	b := newBox(a, span(f.Topic, strong), d.Focus == ItemsList)
 	if len(f.Points) == 0 {
 		b.message(span("This finding singles out no points.", faint), span("↑↓ goes to the others.", faint))
 		return
 	}
-	if d.Focus == ItemsList {
-		cursor = min(d.Item, len(f.Points)-1)
-	}
+	_, cursor := d.Lines(ItemsList)
 	var fields []field
 	switch {
 	case f.Groups != nil:

@@ -13,27 +13,6 @@ import (
 	"knnrank/views/canvas"
 )
 
-// Inspected is the points of one of the inspector's two lists.
-func (p *Props) Inspected(panel Panel) []int32 {
-	switch {
-	case p.Result == nil || p.Selected == NoPoint:
-	case panel == NeighboursList:
-		points, _ := p.Result.Lists.Row(int(p.Selected))
-		return points
-	case panel == ListersList && p.Listers != nil && p.Listers.Point == p.Selected:
-		return p.Listers.Points
-	}
-	return nil
-}
-
-// Pointed is the point under the inspector's cursor, or NoPoint.
-func (p *Props) Pointed() int32 {
-	if points := p.Inspected(p.Focus); p.Inspecting && len(points) > 0 {
-		return points[min(p.Line, len(points)-1)]
-	}
-	return NoPoint
-}
-
 func (d painter) point(a canvas.Area) {
 	r, point := d.Result, d.Selected
 	b := newBox(a, span(d.name(point), canvas.Bold(themes.Selected)), false)
@@ -93,10 +72,7 @@ func (d painter) listers(a canvas.Area) {
 
 // arcs lists the arcs between the selected point and others, with ↔ on those that are returned.
 func (d painter) arcs(a canvas.Area, panel Panel, title canvas.Spans, arc func(other int32) (from, to int32)) {
-	points, cursor := d.Inspected(panel), -1
-	if d.Focus == panel {
-		cursor = min(d.Line, len(points)-1)
-	}
+	points, cursor := d.Lines(panel)
 	b, r := newBox(a, title, d.Focus == panel), d.Result
 	if len(points) == 0 {
 		return

@@ -3,6 +3,7 @@ package views
 import (
 	"slices"
 
+	"knnrank/compute"
 	"knnrank/views/canvas"
 	"knnrank/views/plot"
 )
@@ -124,7 +125,7 @@ func (p *Props) arrangeConverge(body canvas.Rect) Arrangement {
 
 // walkPanel shows the walk on the map or, for a matrix without points, in a table.
 func (p *Props) walkPanel() Panel {
-	if p.Subject == 0 {
+	if p.Subject == compute.CurrentGraph {
 		return SpreadPanel
 	}
 	return NodesPanel

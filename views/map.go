@@ -49,14 +49,14 @@ func (d painter) mapPanel(a canvas.Area) {
 func (d painter) mapNotes(b box) {
 	var notes []string
 	m := d.Map
-	if d.Viewport.Zoom != 0 {
-		notes = append(notes, "zoom "+words.Short(d.Viewport.Magnification(), 2))
+	if m.Viewport.Zoom != 0 {
+		notes = append(notes, "zoom "+words.Short(m.Viewport.Magnification(), 2))
 	} else if m.Hidden > 0 {
 		notes = append(notes, words.Int(m.Hidden)+" off the map")
 	}
-	switch m.Kind {
+	switch m.Placed.Kind {
 	case layout.KindPCA:
-		notes = append(notes, "PCA "+words.Percent(m.Explained))
+		notes = append(notes, "PCA "+words.Percent(m.Placed.Explained))
 	case layout.KindGraph:
 		notes = append(notes, "graph layout")
 	case compute.ColumnsMap:
@@ -72,7 +72,7 @@ func (d painter) mapNotes(b box) {
 
 // drawMap draws a map in a box. A graph layout gets no ticks, since its coordinates mean nothing.
 func (d painter) drawMap(b box, panel Panel) *plot.Picture {
-	if d.Map.Kind != layout.KindGraph {
+	if d.Map.Placed.Kind != layout.KindGraph {
 		plot.Chart{Area: b.Area, XAxis: d.Map.XAxis, YAxis: d.Map.YAxis}.TickBorder(b.outer)
 	}
 	d.zone(b.Area, PlotZone, panel, 0)
@@ -124,7 +124,7 @@ func (d painter) light(picture *plot.Picture, withNeighbours bool) {
 // than names, so until one zooms in only the top few are tagged, by rank.
 func (d painter) nameBest(picture *plot.Picture, plotted *Plotted) {
 	const topTags = 5
-	zoomed := d.Viewport.Zoom > 0 && plotted == d.Map
+	zoomed := plotted.Viewport.Zoom > 0
 	tagged := !d.Data.HasNames() && !zoomed
 	most := clamp(picture.W*picture.H/160, 3, 40)
 	if zoomed {

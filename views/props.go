@@ -3,136 +3,18 @@
 package views
 
 import (
-	"image"
-
 	"knnrank/compute"
-	"knnrank/compute/dataset"
-	"knnrank/compute/rank"
 	"knnrank/themes"
-	"knnrank/views/plot"
 )
 
-// Screen is one of the explorer's pages.
-type Screen int
-
-// The screens, in the order of their keys.
-const (
-	Explore Screen = iota
-	Compare
-	Converge
-	Sweep
-	Trials
-	Health
-	Screens // how many there are
-)
-
-func (s Screen) String() string {
-	return [...]string{"Explore", "Compare", "Converge", "Sweep", "Trials", "Health"}[s]
-}
-
-// Colouring is what the colour of a point shows.
-type Colouring int
-
-// The colourings.
-const (
-	ByPageRank Colouring = iota
-	ByDegree
-	ByLabel
-	ByComponent
-	ByScale // the factor that balancing gave the point
-	Colourings
-)
-
-func (c Colouring) String() string {
-	return [...]string{"PageRank", "degree", "label", "component", "scale"}[c]
-}
-
-// NoPoint is the selection when there is none.
-const NoPoint int32 = -1
-
-// Subset is some points, singled out by a label or a finding. It never changes.
-type Subset struct {
-	Title   string
-	Points  []int32
-	Include []bool // per point
-	// Basis is the settings under which a finding held; nil for a label.
-	Basis *compute.Settings
-}
-
-// State is what the user has chosen to look at.
-type State struct {
-	Screen    Screen
-	Selected  int32
-	Focus     Panel // the list that the arrow keys move in
-	Colouring Colouring
-	Subset    *Subset
-	NoEdges   bool
-
-	Viewport plot.Viewport
-	Cursor   image.Point // a cell of the map, while Pointing
-	Pointing bool
-
-	Inspecting bool
-	Line       int // in the inspector's list
-
-	Subject compute.Subject
-	Step    int
-	Playing bool
-
-	Measure    Measure
-	Cell       image.Point // of the sweep's grid, once CellPicked
-	CellPicked bool
-
-	TrialCount    int
-	Finding, Item int
-}
-
-// Ranked is a result with its tables.
-type Ranked struct {
-	*compute.Result
-	DegreeTable, PageRankTable compute.Listing
-	Nearest                    *compute.Nearest // with personalised PageRank
-	WeightCounts               []int            // edges in WeightBins equal bins, from 0 to the heaviest
-}
-
-// WeightBins is fine enough for a histogram of any width that is drawn.
-const WeightBins = 240
-
-// Plotted is a raster, and what it is a picture of.
-type Plotted struct {
-	*plot.Raster
-	Extent    plot.Extent
-	Kind      string
-	Explained float64
-	Colouring Colouring
-}
-
-// Listers is the points whose neighbour lists hold Point.
-type Listers struct {
-	Point  int32
-	Points []int32
-}
-
-// Props is all that a frame is drawn from. Whatever is not ready is nil, and
-// whatever is ready belongs to Data.
+// Props is all that a frame is drawn from.
 type Props struct {
-	State
+	Content
 	Width, Height int
 	Theme         *themes.Theme
 
 	Settings compute.Settings
 	Title    string // names the input, even before it has loaded
-	Data     *dataset.Data
-
-	Result      *Ranked
-	Map, Versus *Plotted
-	Series      *rank.Series
-	Comparison  *compute.Comparison
-	Playback    *compute.Playback
-	Sweep       *compute.Sweep
-	Trials      *compute.Trials
-	Health      *compute.Health
-	Listers     *Listers
 
 	Dials  []Dial
 	Stale  bool // Result is for earlier settings

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -157,14 +156,4 @@ func (d painter) fallsApart(cell compute.Cell) bool {
 	return cell.Failure != nil || slices.ContainsFunc(d.Sweep.OverK, func(other compute.Cell) bool {
 		return other.Outcome != nil && other.Failure == nil && other.Components < cell.Components
 	})
-}
-
-// GridCursor is the picked cell of the sweep's grid or, if none is, that of the current settings.
-func (p *Props) GridCursor() image.Point {
-	columns := len(p.Sweep.OverK)
-	if p.CellPicked {
-		return image.Pt(clamp(p.Cell.X, 0, columns-1), clamp(p.Cell.Y, 0, len(p.Sweep.Grid)/columns-1))
-	}
-	at := p.Sweep.CurrentCell()
-	return image.Pt(at%columns, at/columns)
 }

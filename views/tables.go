@@ -25,25 +25,9 @@ type table struct {
 	extra  func(line int) (string, canvas.Style) // may be nil
 }
 
-// Table is the points that a ranked table lists, and the line of the selected one, or −1.
-func (p *Props) Table(panel Panel) (points []int32, line int) {
-	r := p.Result
-	if panel == DegreeTable && r.Nearest != nil {
-		return r.Nearest.Points, slices.Index(r.Nearest.Points, p.Selected)
-	}
-	listing := r.PageRankTable
-	if panel == DegreeTable {
-		listing = r.DegreeTable
-	}
-	if p.Selected == NoPoint {
-		return listing.Points, -1
-	}
-	return listing.Points, listing.Line(p.Selected)
-}
-
 func (d painter) scoreTable(panel Panel, title string, ink themes.Ink, ranking *rank.Ranking) table {
 	t := table{panel: panel, title: span(title, canvas.Bold(ink)), ink: ink, full: ranking.Scores[ranking.Order[0]]}
-	t.points, t.cursor = d.Table(panel)
+	t.points, t.cursor = d.Lines(panel)
 	t.value = func(line int) float64 { return ranking.Scores[t.points[line]] }
 	t.place = func(line int) string { return strconv.Itoa(int(ranking.Position[t.points[line]]) + 1) }
 	if ranking.Flat {
