@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"knnrank/compute"
 	"knnrank/compute/dataset"
 	"knnrank/views"
@@ -11,7 +13,10 @@ import (
 
 // pickColumns edits the roles of the columns, and applies them together.
 func (m *Model) pickColumns() {
-	if m.data == nil || len(m.data.Columns) < 2 {
+	if !m.needData() {
+		return
+	}
+	if len(m.data.Columns) < 2 {
 		m.say("This data has no columns to choose from.")
 		return
 	}
@@ -32,7 +37,7 @@ func (m *Model) pickColumns() {
 			now.Columns, now.Names, now.Labels, now.Sigma, now.Neighbours = compute.JoinList(features), s.Names, s.Labels, 0, ""
 		})
 	}
-	d := &dialog{title: "Columns", intro: []string{"space: feature or not · n: names · l: labels · enter: apply"}}
+	d := &dialog{title: "Columns", click: tea.KeySpace, intro: []string{"space: feature or not · n: names · l: labels · enter: apply"}}
 	d.choices = func() (choices []choice) {
 		for _, column := range columns {
 			choices = append(choices, choice{Item: views.Item{Label: column.Name, Detail: string(column.Role), Current: isFeature(column)}, pick: apply})

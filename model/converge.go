@@ -10,7 +10,8 @@ import (
 const playInterval = 300 * time.Millisecond
 
 func (m *Model) togglePlay() {
-	if m.scene.Playing = !m.scene.Playing; m.scene.Playing && m.scene.Step >= compute.MostSteps {
+	m.scene.Playing = !m.scene.Playing
+	if m.scene.Playing && m.scene.Step >= compute.MostSteps {
 		m.scene.Step = 0
 	}
 }

@@ -24,6 +24,7 @@ type dialog struct {
 
 	dismiss  func()                // may be nil
 	shortcut func(key string) bool // may be nil; reports whether it took the key
+	click    tea.KeyType           // what a click on a choice stands for, if not Enter
 	schedule func()                // may be nil; starts the work behind the choices
 }
 
@@ -68,7 +69,8 @@ func (d *dialog) view() (prompt *views.Prompt, menu *views.Menu) {
 
 func (d *dialog) edit(msg tea.KeyMsg) {
 	before := d.editor.String()
-	if d.editor.apply(msg); d.editor.String() != before {
+	d.editor.apply(msg)
+	if d.editor.String() != before {
 		d.cursor = -1
 	}
 }
@@ -81,7 +83,8 @@ func (m *Model) onDialogKey(msg tea.KeyMsg) {
 	switch {
 	case d.shortcut != nil && d.shortcut(key):
 	case key == "esc", d.editor == nil && (key == "q" || len(choices) == 0):
-		if m.dialog = nil; d.dismiss != nil {
+		m.dialog = nil
+		if d.dismiss != nil {
 			d.dismiss()
 		}
 	case moves:

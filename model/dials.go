@@ -66,8 +66,9 @@ func (m *Model) tuneSigma(direction int) {
 		m.say("The weights are all but equal already, so a larger σ has no effect. Lower it to see it work.")
 	}
 	m.change(func(s *compute.Settings) {
-		if s.Sigma = compute.SigmaAt(m.jobs.autoSigma.value, step/2); step == 0 {
-			s.Sigma = 0
+		s.Sigma = compute.SigmaAt(m.jobs.autoSigma.value, step/2)
+		if step == 0 {
+			s.Sigma = 0 // automatic
 		}
 	})
 }

@@ -19,7 +19,7 @@ import (
 const topRows = 100
 
 func (m *Model) openExport() {
-	if m.data == nil {
+	if !m.needData() {
 		return
 	}
 	stem, _, _ := strings.Cut(strings.ReplaceAll(m.data.Name, " ", "-"), ".")
@@ -31,7 +31,7 @@ func (m *Model) openExport() {
 	}
 	s, selection := m.scene.Settings, m.selection()
 	offer("scores", "every row, to merge onto the source by id", "-scores.csv", func() content { return scores(s, nil) })
-	offer("top of PageRank", "the first 100 lines of that table", "-top.csv", func() content { return scores(s, m.topOfTable()) })
+	offer("top of PageRank", fmt.Sprintf("the first %d lines of that table", topRows), "-top.csv", func() content { return scores(s, m.topOfTable()) })
 	if selection != nil {
 		offer("selection", "the scores of "+words.Count(len(selection), "point"), "-selection.csv", func() content {
 			return scores(s, func(*compute.Result) []int32 { return selection })
@@ -48,7 +48,7 @@ func (m *Model) openExport() {
 }
 
 func (m *Model) openCopy() {
-	if m.data == nil {
+	if !m.needData() {
 		return
 	}
 	var choices []choice
@@ -59,7 +59,7 @@ func (m *Model) openCopy() {
 		name := words.Printable(compute.PointName(m.data, m.scene.Selected))
 		offer("name", name, plainText(name))
 	}
-	offer("table", "the top 100 by PageRank, as CSV", scores(m.scene.Settings, m.topOfTable()))
+	offer("table", fmt.Sprintf("the top %d by PageRank, as CSV", topRows), scores(m.scene.Settings, m.topOfTable()))
 	offer("command line", m.commandLine(), plainText(m.commandLine()))
 	m.openMenu("Copy", choices...)
 }

@@ -25,8 +25,7 @@ func (m *Model) openFinding() {
 	if m.scene.Focus == views.ItemsList && finding.Groups != nil {
 		title, members = title+": "+compute.PointName(m.data, finding.Points[item]), finding.Groups[item]
 	}
-	m.showSubset(title, members)
 	basis := graphOnly(m.scene.Settings)
-	m.scene.Subset.Basis = &basis
+	m.showSubset(views.Subset{Title: title, Points: members, Basis: &basis})
 	m.selectPoint(finding.Points[item])
 }

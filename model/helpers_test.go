@@ -111,3 +111,8 @@ const animals = "id,name,label,legs,size\n" +
 	"014,twin too,pet,6,0.1\n" +
 	"015,ghost,wild,,2\n" +
 	"016,bobcat,wild,4,2\n"
+
+func small(config Config) Config {
+	config.Width, config.Height = 80, 24
+	return config
+}

@@ -53,7 +53,8 @@ func (m *Model) adopt(data *dataset.Data) {
 		m.scene.forgetPoints()
 		m.trail = nil
 	}
-	if m.data, m.scene.points = data, data; data.Labels == nil && m.scene.Colouring == views.ByLabel {
+	m.data, m.scene.points = data, data
+	if data.Labels == nil && m.scene.Colouring == views.ByLabel {
 		m.scene.Colouring = views.ByPageRank
 	}
 	for _, j := range m.jobs.onData() {
@@ -62,10 +63,23 @@ func (m *Model) adopt(data *dataset.Data) {
 	m.jobs.wider.forget()
 }
 
+// isLoaded reports that the data is that of the scene, not what was open before it.
+func (m *Model) isLoaded() bool {
+	return m.jobs.input.ready() && m.jobs.input.finished == m.scene.Settings.ForInput()
+}
+
+// needData guards a dialog that would apply the old data's points or columns to the new.
+func (m *Model) needData() bool {
+	if !m.isLoaded() {
+		m.say("The data is still loading.")
+	}
+	return m.isLoaded()
+}
+
 // whenLoaded runs an action as soon as the data is there and ready says so.
 func (m *Model) whenLoaded(ready func() bool, action func()) {
 	attempt := func() bool {
-		if !m.jobs.input.ready() || m.jobs.input.finished != m.scene.Settings.ForInput() || ready != nil && !ready() {
+		if !m.isLoaded() || ready != nil && !ready() {
 			return false
 		}
 		action()

@@ -107,7 +107,8 @@ func (o outcome[K, V]) land() {
 		return
 	}
 	j.stop()
-	if j.finished, j.isFinished, j.err = o.run.key, true, o.err; o.err == nil {
+	j.finished, j.isFinished, j.err = o.run.key, true, o.err
+	if o.err == nil {
 		j.value = o.value
 	}
 }

@@ -102,11 +102,13 @@ func pointKeys() []binding {
 			bind("P", "P", "rank from all points again", "", press(func(m *Model) { m.rankFrom(nil) })),
 			bind("l", "l", "show only one label", "", press((*Model).pickLabel)),
 		),
-		section{title: "Map", applies: on(views.Explore, views.Compare, views.Converge)}.with(
+		section{title: "Map", applies: on(views.Explore, views.Compare, views.Converge, views.Health)}.with(
 			bind("c", "c", "colour by score, label or component", "colour", press((*Model).nextColouring)),
+		),
+		section{title: "Map", applies: (*Model).showsMap}.with(
 			bind("-|+|_|=", "-/+", "zoom out or in", "zoom", either((*Model).zoom)),
 			bind("shift+left|shift+right|shift+up|shift+down", "shift+←→↑↓", "pan", "", arrows((*Model).pan)),
-			bind("0", "0", "show the whole map", "", press(func(m *Model) { m.scene.Viewport = views.State{}.Viewport })),
+			bind("0", "0", "show the whole map", "", press((*Model).showWholeMap)),
 			bind("x", "x", "a cursor to pick points and pan with", "", press((*Model).togglePointing)),
 			bind("v", "v", "graph layout or projection", "", press((*Model).nextLayout)),
 			bind("E", "E", "hide or show the edges", "", press(func(m *Model) { m.scene.NoEdges = !m.scene.NoEdges })),
@@ -136,8 +138,8 @@ func dataKeys() []binding {
 		bind("o", "o", "open a file", "", press((*Model).openFilePicker)).onlyLocal(),
 		bind("C", "C", "choose features, names and labels", "", press((*Model).pickColumns)).onlyLocal(),
 		bind("i", "i", "how the data was read", "", press((*Model).showNotes)).keepsFollowing(),
-		bind("n|N", "n/N", "half or twice the points", "", either(func(m *Model, direction int) { m.resize(false, direction) })),
-		bind("[|]", "[/]", "half or twice the dimensions", "", either(func(m *Model, direction int) { m.resize(true, direction) })),
+		bind("n|N", "n/N", "half or twice the points", "", either((*Model).resizePoints)),
+		bind("[|]", "[/]", "half or twice the dimensions", "", either((*Model).resizeDimensions)),
 		bind("G|g", "G/g", "previous or next seed", "", either((*Model).reseed)),
 	)
 }

@@ -11,10 +11,19 @@ func (m *Model) startLesson() {
 	m.showStep(1)
 }
 
+// endLesson stays with what is on the screen, but gives back the edges if a step had hidden them.
+func (m *Model) endLesson() {
+	if m.scene.LessonStep > 0 {
+		m.scene.LessonStep, m.scene.NoEdges, m.beforeLesson = 0, false, nil
+	}
+}
+
 // leaveLesson returns to what was open before it, or else stays with its data.
 func (m *Model) leaveLesson() {
-	if m.scene.LessonStep, m.scene.NoEdges = 0, false; m.beforeLesson != nil {
-		m.scene, m.beforeLesson = *m.beforeLesson, nil
+	before := m.beforeLesson
+	m.endLesson()
+	if before != nil {
+		m.scene = *before
 		m.scene.forgetPoints()
 		m.scene.points = m.data
 	}

@@ -15,7 +15,13 @@ func (m *Model) cursorIn(panel views.Panel) (line int) {
 	return line
 }
 
-func (m *Model) moveLine(by int) { m.goToLine(m.scene.Focus, m.cursorIn(m.scene.Focus)+by) }
+func (m *Model) moveLine(by int) {
+	panel := m.scene.Focus
+	if panel == views.ItemsList && m.cursorIn(panel) < 0 {
+		panel = views.FindingsList // new settings have left the finding without points
+	}
+	m.goToLine(panel, m.cursorIn(panel)+by)
+}
 
 // goToLine puts a list's cursor on a line, or on the nearest that exists.
 func (m *Model) goToLine(panel views.Panel, line int) {

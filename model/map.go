@@ -9,13 +9,23 @@ import (
 	"knnrank/views/plot"
 )
 
-func (m *Model) nextColouring() {
-	for c := &m.scene.Colouring; ; {
-		*c = (*c + 1) % views.Colourings
-		if lacking := *c == views.ByLabel && (m.data == nil || m.data.Labels == nil) || *c == views.ByScale && !m.scene.Settings.Balance; !lacking {
-			return
-		}
+// canColour reports whether there is anything for a colouring to show.
+func (m *Model) canColour(by views.Colouring) bool {
+	switch by {
+	case views.ByLabel:
+		return m.data != nil && m.data.Labels != nil
+	case views.ByScale:
+		return m.scene.Settings.Balance
 	}
+	return true
+}
+
+func (m *Model) nextColouring() {
+	next := (m.scene.Colouring + 1) % views.Colourings
+	for !m.canColour(next) {
+		next = (next + 1) % views.Colourings
+	}
+	m.scene.Colouring = next
 }
 
 func (m *Model) nextLayout() {
@@ -26,7 +36,7 @@ func (m *Model) nextLayout() {
 	if m.data != nil && m.data.Graph != nil {
 		m.say("An imported graph has no columns to project.")
 	} else if m.change(func(s *compute.Settings) { s.Layout = next }) {
-		m.scene.Viewport = plot.Viewport{}
+		m.showWholeMap()
 	}
 }
 
@@ -35,15 +45,28 @@ func (m *Model) centreOn(point int32) {
 	m.scene.Viewport = shown.Extent.Centred(m.scene.Viewport, shown.X[point], shown.Y[point])
 }
 
+// showsMap reports whether there is a map to zoom and pan. That of the Health screen always shows all of itself.
+func (m *Model) showsMap() bool {
+	return m.scene.Screen != views.Health && shows(m.arrangement(), views.MapPanel, views.SpreadPanel)
+}
+
+func (m *Model) showWholeMap() { m.scene.Viewport = plot.Viewport{} }
+
 // zoom closes in on the selected point, if there is one.
 func (m *Model) zoom(direction int) {
-	v := &m.scene.Viewport
-	if v.Zoom = min(max(v.Zoom+direction, plot.MinZoom), plot.MaxZoom); v.Zoom == 0 {
-		*v = plot.Viewport{}
-	} else if direction > 0 && m.scene.Selected != views.NoPoint && m.jobs.mapPlot.value != nil {
-		m.centreOn(m.scene.Selected)
+	s := &m.scene
+	s.Viewport, s.Pointing = s.Viewport.Zoomed(direction), false
+	if direction > 0 && s.Viewport.Zoom != 0 && s.Selected != views.NoPoint && m.jobs.mapPlot.value != nil {
+		m.centreOn(s.Selected)
 	}
-	m.scene.Pointing = false
+}
+
+// zoomAbout keeps in place the spot that is so many cells right of and below the middle.
+func (m *Model) zoomAbout(columns, rows float64, direction int) {
+	m.panCells(columns, rows)
+	if m.scene.Viewport = m.scene.Viewport.Zoomed(direction); m.scene.Viewport.Zoom != 0 {
+		m.panCells(-columns, -rows)
+	}
 }
 
 func (m *Model) pan(dx, dy int) {

@@ -1,13 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"image"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"knnrank/views"
-	"knnrank/views/plot"
 )
 
 // drag is a button held down on a scatter.
@@ -38,13 +38,15 @@ func (m *Model) onClick(zone views.Zone, at image.Point) {
 	if m.dialog != nil || m.help != nil {
 		key := tea.KeyEsc
 		if zone.Kind == views.ChoiceZone {
-			m.dialog.cursor, key = zone.Index, tea.KeyEnter
+			m.dialog.cursor, key = zone.Index, cmp.Or(m.dialog.click, tea.KeyEnter)
 		}
 		m.dispatch(tea.KeyMsg{Type: key})
 		return
 	}
 	// A click that only brings the window to the front should not cost a student the teacher.
-	m.class.following = m.class.following && zone.Kind != views.TabZone && zone.Kind != views.DialZone && zone.Kind != views.LineZone && zone.Kind != views.CellZone
+	if zone.Kind != views.NoZone && zone.Kind != views.PlotZone {
+		m.class.following = false
+	}
 	switch zone.Kind {
 	case views.TabZone:
 		m.showScreen(views.Screen(zone.Index))
@@ -52,7 +54,8 @@ func (m *Model) onClick(zone views.Zone, at image.Point) {
 		m.slideTo(zone.Index, float64(at.X-zone.X)/float64(zone.W-1))
 	case views.LineZone:
 		again := m.scene.Focus == zone.Panel && m.cursorIn(zone.Panel) == zone.Index
-		if m.goToLine(zone.Panel, zone.Index); again {
+		m.goToLine(zone.Panel, zone.Index)
+		if again {
 			m.dispatch(tea.KeyMsg{Type: tea.KeyEnter})
 		}
 	case views.CellZone:
@@ -82,7 +85,7 @@ func (m *Model) onDrag(at image.Point, released bool) {
 	if d == nil {
 		return
 	}
-	if by := d.at.Sub(at); by != (image.Point{}) && d.zone.Panel != views.VersusPanel {
+	if by := d.at.Sub(at); by != (image.Point{}) && m.isMovable(d.zone) {
 		m.class.following, d.at, d.moved = false, at, true
 		m.panCells(float64(by.X), float64(by.Y))
 	}
@@ -105,16 +108,15 @@ func (m *Model) onWheel(zone views.Zone, at image.Point, direction int) {
 	switch {
 	case zone.Kind == views.DialZone:
 		m.tuners()[zone.Index](-direction)
-	case zone.Kind == views.PlotZone && zone.Panel != views.VersusPanel:
-		// Moving the pointer's spot to the middle and back keeps it in place through the zoom.
-		columns, rows := float64(at.X-zone.X-zone.W/2), float64(at.Y-zone.Y-zone.H/2)
-		m.panCells(columns, rows)
-		m.scene.Viewport.Zoom = min(max(m.scene.Viewport.Zoom-direction, 0), plot.MaxZoom)
-		if m.panCells(-columns, -rows); m.scene.Viewport.Zoom == 0 {
-			m.scene.Viewport = plot.Viewport{}
-		}
+	case m.isMovable(zone):
+		m.zoomAbout(float64(at.X-zone.X-zone.W/2), float64(at.Y-zone.Y-zone.H/2), -direction)
 	case zone.Kind == views.LineZone:
 		m.scene.Focus = zone.Panel
 		m.moveLine(direction)
 	}
+}
+
+// isMovable reports whether a zone is a map that can be zoomed and panned.
+func (m *Model) isMovable(zone views.Zone) bool {
+	return zone.Kind == views.PlotZone && zone.Panel != views.VersusPanel && m.showsMap()
 }

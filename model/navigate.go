@@ -3,7 +3,13 @@ package model
 import "knnrank/views"
 
 func firstFocus(screen views.Screen) views.Panel {
-	return map[views.Screen]views.Panel{views.Compare: views.MoversList, views.Health: views.FindingsList}[screen]
+	switch screen {
+	case views.Compare:
+		return views.MoversList
+	case views.Health:
+		return views.FindingsList
+	}
+	return views.PageRankTable
 }
 
 func (m *Model) showScreen(screen views.Screen) {
@@ -35,6 +41,6 @@ func (m *Model) goBack() {
 	case s.Settings.From != "":
 		m.rankFrom(nil)
 	default:
-		s.Viewport = views.State{}.Viewport
+		m.showWholeMap()
 	}
 }

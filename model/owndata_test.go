@@ -178,3 +178,12 @@ func TestAnUndirectedEdgeListsDirectionsAreNoFinding(t *testing.T) {
 		t.Errorf("a's neighbours are %q, heaviest first", names)
 	}
 }
+
+func TestASelectionIsNeverExportedFromOtherData(t *testing.T) {
+	open(t, testConfig(nil)).press("<end>").burst("ne").shows("still loading").lacks("Export").press("e").shows("Export").lacks("selection")
+}
+
+func TestAQuestionShowsOverTheHelp(t *testing.T) {
+	inFolder(t, map[string]string{"edges.csv": "source,target,value\na,b,1\nb,c,2\n"})
+	start(t, testConfig(file("edges.csv"))).burst("?").press("").shows("What are this graph's values?")
+}

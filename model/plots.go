@@ -31,38 +31,46 @@ func (m *Model) placed() *layout.Map {
 	return m.jobs.projection.value
 }
 
-func (m *Model) schedulePlots(on views.Arrangement) {
-	scene, labels := m.scene, compute.LabelsOf(m.data)
-	key := plotKey{subset: scene.Subset, colouring: scene.Colouring}
+// plotKeyFor is the part of a key that the map and the comparison share.
+func (m *Model) plotKeyFor(on views.Arrangement, panel views.Panel) plotKey {
+	key := plotKey{subset: m.scene.Subset, colouring: m.scene.Colouring}
+	key.columns, key.rows = on.PlotSize(panel)
 	if r := m.jobs.result.value; r != nil {
 		key.result = r.Result
 	}
+	return key
+}
 
-	if versus := key; key.result != nil && shows(on, views.VersusPanel) {
-		versus.columns, versus.rows = on.PlotSize(views.VersusPanel)
-		m.jobs.versus.want(m.work, versus, func(*compute.Request) (*views.Plotted, error) { return versusPlot(versus, labels), nil })
-	} else {
-		m.jobs.versus.forget()
-	}
-
-	key.placed, key.viewport, key.noEdges = m.placed(), scene.Viewport, scene.NoEdges
-	panel := views.MapPanel
-	if p := m.jobs.playback.value; shows(on, views.SpreadPanel) && p != nil && p.Subject == compute.CurrentGraph {
-		panel, key.walk = views.SpreadPanel, p.Walk
-	}
-	if key.placed == nil || !shows(on, panel) {
-		m.jobs.mapPlot.forget()
+func (m *Model) scheduleVersusPlot(on views.Arrangement) {
+	j, key, labels := &m.jobs.versus, m.plotKeyFor(on, views.VersusPanel), compute.LabelsOf(m.data)
+	if key.result == nil || !shows(on, views.VersusPanel) {
+		j.forget()
 		return
 	}
-	if shows(on, views.FindingsList) {
+	j.want(m.work, key, func(*compute.Request) (*views.Plotted, error) { return versusPlot(key, labels), nil })
+}
+
+func (m *Model) scheduleMapPlot(on views.Arrangement) {
+	j, panel, playback := &m.jobs.mapPlot, views.MapPanel, m.jobs.playback.value
+	if shows(on, views.SpreadPanel) && playback != nil && playback.Subject == compute.CurrentGraph {
+		panel = views.SpreadPanel
+	}
+	if m.placed() == nil || !shows(on, panel) {
+		j.forget()
+		return
+	}
+	key, labels, earlier := m.plotKeyFor(on, panel), compute.LabelsOf(m.data), j.value
+	key.placed, key.viewport, key.noEdges = m.placed(), m.scene.Viewport, m.scene.NoEdges
+	switch {
+	case panel == views.SpreadPanel:
+		key.walk = playback.Walk
+	case shows(on, views.FindingsList):
 		key.subset, key.viewport, key.group = nil, plot.Viewport{}, -1
-		if key.finding, _ = m.content().CurrentFinding(); scene.Focus == views.ItemsList {
-			key.group = scene.Item
+		if key.finding, _ = m.content().CurrentFinding(); key.finding != nil && key.finding.Groups != nil {
+			key.group = m.cursorIn(views.ItemsList)
 		}
 	}
-	key.columns, key.rows = on.PlotSize(panel)
-	earlier := m.jobs.mapPlot.value
-	m.jobs.mapPlot.want(m.work, key, func(*compute.Request) (*views.Plotted, error) { return mapPlot(key, labels, earlier), nil })
+	j.want(m.work, key, func(*compute.Request) (*views.Plotted, error) { return mapPlot(key, labels, earlier), nil })
 }
 
 // scatter is the part that the map and the comparison share. The colouring may
@@ -122,10 +130,10 @@ func mapPlot(key plotKey, labels []int32, earlier *views.Plotted) *views.Plotted
 	}
 	if f := key.finding; f != nil && f.Points != nil {
 		members := f.Members()
-		if f.Groups != nil && key.group >= 0 {
-			members = f.Groups[min(key.group, len(f.Groups)-1)]
+		if key.group >= 0 {
+			members = f.Groups[key.group]
 		}
-		s.Include = subsetOf("", members, len(s.X)).Include
+		s.Include = membership(members, len(s.X))
 	}
 	return &views.Plotted{Raster: s.Rasterise(), Colouring: colouring, Placed: key.placed, Extent: extent, Viewport: key.viewport}
 }

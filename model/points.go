@@ -5,12 +5,13 @@ import (
 
 	"knnrank/compute"
 	"knnrank/views"
+	"knnrank/views/plot"
 )
 
-// selectPoint selects a point, and brings it into view on a zoomed map.
+// selectPoint selects a point, and brings it into view on a map that has been zoomed or panned.
 func (m *Model) selectPoint(point int32) {
 	m.scene.Selected, m.scene.Line = point, 0
-	if shown := m.jobs.mapPlot.value; shown != nil && m.scene.Viewport.Zoom > 0 && !shown.Shows(point) {
+	if shown := m.jobs.mapPlot.value; shown != nil && m.scene.Viewport != (plot.Viewport{}) && m.showsMap() && !shown.Shows(point) {
 		m.centreOn(point)
 	}
 }

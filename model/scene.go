@@ -4,6 +4,7 @@ import (
 	"knnrank/compute"
 	"knnrank/compute/dataset"
 	"knnrank/views"
+	"knnrank/views/plot"
 )
 
 // Scene is everything that the user has chosen. It is comparable, and one
@@ -21,6 +22,6 @@ func freshScene(settings compute.Settings) Scene {
 }
 
 func (s *Scene) forgetPoints() {
-	s.Selected, s.Subset, s.Inspecting, s.Viewport = views.NoPoint, nil, false, views.State{}.Viewport
+	s.Selected, s.Subset, s.Inspecting, s.Viewport = views.NoPoint, nil, false, plot.Viewport{}
 	s.Focus = firstFocus(s.Screen)
 }

@@ -87,11 +87,12 @@ func (m *Model) onTick() {
 // schedule brings the jobs into line with the scene.
 func (m *Model) schedule() {
 	m.follow()
-	if m.work.budget = 0; m.config.Guest != nil && !m.class.following {
+	m.work.budget = 0
+	if m.config.Guest != nil && !m.class.following {
 		m.work.budget = m.config.Guest.Budget
 	}
 	if m.scheduleInput() {
-		m.follow()
+		m.follow() // again, for the teacher's points may have just loaded
 		m.fitSettings()
 		m.dropOutdatedSubset()
 		m.scheduleSigma()
@@ -99,8 +100,10 @@ func (m *Model) schedule() {
 		m.scheduleResult()
 		on := m.arrangement()
 		m.scheduleMap(on)
+		m.scheduleWiderSearch()
 		m.scheduleStudies(on)
-		m.schedulePlots(on)
+		m.scheduleVersusPlot(on)
+		m.scheduleMapPlot(on)
 	}
 	if m.dialog != nil && m.dialog.schedule != nil {
 		m.dialog.schedule()
@@ -168,79 +171,23 @@ func (m *Model) scheduleMap(on views.Arrangement) {
 			j.layout.want(m.work, s, func(r *compute.Request) (*layout.Map, error) { return r.Map(s) })
 		}
 	}
-	if r := j.result.value; m.raisedK && m.config.Guest == nil && j.result.ready() && !j.layout.busy() {
+}
+
+// scheduleWiderSearch starts on the next width once a rising k has reached the end of this one.
+func (m *Model) scheduleWiderSearch() {
+	j, r := &m.jobs, m.jobs.result.value
+	if !m.raisedK || m.config.Guest != nil || !j.result.ready() || j.layout.busy() {
+		return
+	}
+	if n := r.Data.Len(); n > instantSearch && r.K < r.MaxK && r.K == knn.Width(r.K, n) {
 		next := r.Settings.ForSearch()
-		if next.K = knn.Width(r.K, r.Data.Len()) + 1; next.K == r.K+1 && next.K <= r.MaxK && r.Data.Len() > instantSearch {
-			j.wider.want(m.work, next, func(r *compute.Request) (*compute.Neighbours, error) { return r.Neighbours(next) })
-		}
+		next.K = r.K + 1
+		j.wider.want(m.work, next, func(r *compute.Request) (*compute.Neighbours, error) { return r.Neighbours(next) })
 	}
 }
 
 // instantSearch is a number of points whose search is too quick to be worth starting early.
 const instantSearch = 5000
-
-// study runs a job while a panel of it is on the screen, and only on a current
-// result: under a held key the scores get the processor first.
-func study[K comparable, V any](m *Model, j *job[K, V], shown bool, key func(*compute.Result) K, work func(*compute.Request, *compute.Result, K) (V, error)) {
-	switch {
-	case !shown:
-		j.forget()
-	case m.jobs.result.ready():
-		result := m.jobs.result.value.Result
-		wanted := key(result)
-		j.want(m.work, wanted, func(r *compute.Request) (V, error) { return work(r, result, wanted) })
-	}
-}
-
-func (m *Model) scheduleStudies(on views.Arrangement) {
-	j, scene, earlier := &m.jobs, m.scene, m.jobs.playback.value
-	settings := func(result *compute.Result) compute.Settings { return result.Settings }
-
-	curves := seriesKey{glance: shows(on, views.ConvergencePanel)}
-	if !curves.glance {
-		curves.subject = scene.Subject
-	}
-	if j.series.wanted.subject != curves.subject {
-		j.series.forget()
-	}
-	study(m, &j.series, shows(on, views.ConvergencePanel, views.ResidualsPanel),
-		func(result *compute.Result) seriesKey {
-			return seriesKey{result.Graph, result.Settings.From, curves.subject, curves.glance}
-		},
-		func(r *compute.Request, result *compute.Result, key seriesKey) (*rank.Series, error) {
-			return r.Series(result, key.subject, key.glance)
-		})
-	study(m, &j.comparison, shows(on, views.VersusPanel, views.BoundsPanel, views.OverlapPanel),
-		func(result *compute.Result) *rank.Ranking { return result.PageRank },
-		func(r *compute.Request, result *compute.Result, _ *rank.Ranking) (*compute.Comparison, error) {
-			return r.Compare(result)
-		})
-	study(m, &j.playback, shows(on, views.MatrixPanel, views.SpreadPanel, views.NodesPanel),
-		func(result *compute.Result) playbackKey { return playbackKey{result, scene.Subject, scene.Step} },
-		func(r *compute.Request, result *compute.Result, key playbackKey) (*compute.Playback, error) {
-			return r.Playback(result, key.subject, key.step, earlier)
-		})
-	study(m, &j.sweep, shows(on, views.GridPanel), settings,
-		func(r *compute.Request, result *compute.Result, _ compute.Settings) (*compute.Sweep, error) {
-			return r.Sweep(result)
-		})
-	study(m, &j.health, shows(on, views.FindingsList), settings,
-		func(r *compute.Request, result *compute.Result, _ compute.Settings) (*compute.Health, error) {
-			return r.Health(result)
-		})
-	study(m, &j.listers, shows(on, views.ListersList),
-		func(result *compute.Result) listersKey { return listersKey{result, scene.Selected} },
-		func(_ *compute.Request, result *compute.Result, key listersKey) (*views.Listers, error) {
-			return &views.Listers{Point: key.point, Points: result.Listers(key.point)}, nil
-		})
-
-	// Trials need only the data, so they do not wait for a search.
-	if key := (trialsKey{scene.Settings, scene.TrialCount}); shows(on, views.MeansPanel) {
-		j.trials.want(m.work, key, func(r *compute.Request) (*compute.Trials, error) { return r.Trials(key.settings, key.count) })
-	} else {
-		j.trials.forget()
-	}
-}
 
 // jobFailure is the first error among the results on the screen.
 func (m *Model) jobFailure() (err error) {

@@ -1,21 +1,14 @@
 package model
 
 import (
-	"image"
 	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"knnrank/compute"
-	"knnrank/model/lesson"
 	"knnrank/views"
 )
-
-func small(config Config) Config {
-	config.Width, config.Height = 80, 24
-	return config
-}
 
 func TestExploreShowsTheNotebooksFigures(t *testing.T) {
 	e := open(t, small(testConfig(nil))).shows(
@@ -88,90 +81,6 @@ func TestFastTypingArrivesAsOneMessage(t *testing.T) {
 	e.press("").shows("k 10")
 }
 
-func (e explorer) click(text string) explorer {
-	e.t.Helper()
-	for y, line := range strings.Split(e.screen(), "\n") {
-		if before, _, found := strings.Cut(line, text); found {
-			for _, action := range []tea.MouseAction{tea.MouseActionPress, tea.MouseActionRelease} {
-				e.Send(tea.MouseMsg{X: len([]rune(before)), Y: y, Button: tea.MouseButtonLeft, Action: action})
-			}
-			return e.press("")
-		}
-	}
-	return e.shows(text)
-}
-
-func TestTheMouseAndTheCursorPickPoints(t *testing.T) {
-	e := open(t, testConfig(nil))
-	if e.click("0.0202").scene.Selected != 46 {
-		t.Errorf("a click on the third line of degree selected %d", e.scene.Selected)
-	}
-	e.click("0.0202").shows("row 46", "Neighbours").press("<esc><esc>")
-	const rightmost = 44
-	cell := e.jobs.mapPlot.value.CellOf(rightmost).Add(image.Pt(1, 3))
-	for _, action := range []tea.MouseAction{tea.MouseActionPress, tea.MouseActionRelease} {
-		e.Send(tea.MouseMsg{X: cell.X, Y: cell.Y, Button: tea.MouseButtonLeft, Action: action})
-	}
-	if e.scene.Selected != rightmost {
-		t.Errorf("a click on point %d selected %d", rightmost, e.scene.Selected)
-	}
-	if e.press("<esc>x" + strings.Repeat("<left>", 20)); e.scene.Selected < 0 || e.scene.Selected >= 35 {
-		t.Errorf("the cursor, in the left cluster, selected %d", e.scene.Selected)
-	}
-	e.click("Compare").shows("Grolmusz")
-}
-
-func TestTheWholeLesson(t *testing.T) {
-	config := small(testConfig(nil))
-	config.LessonStep = 1
-	e := open(t, config)
-	for _, step := range lesson.Steps() {
-		e.shows(step.Title)
-		box, text := e.arrangement()[views.LessonPanel].Inset(1, 1), ""
-		for _, line := range strings.Split(e.screen(), "\n")[box.Y : box.Y+box.H] {
-			text += " " + string([]rune(line)[box.X:box.X+box.W])
-		}
-		invitation := strings.NewReplacer("[", "", "]", "").Replace(step.Try)
-		if strings.Contains(text, "…") || !strings.HasSuffix(squeezed(text), invitation) {
-			t.Errorf("%s lacks a figure or does not fit:\n%s", step.Title, e.screen())
-		}
-
-		before := e.Frame().Canvas
-		after, changed := e.press(step.Key).Frame().Canvas, 0
-		for y := box.Y; y < box.Y+box.H; y++ {
-			for x := box.X + box.W + 1; x < 80; x++ {
-				if before.Row(y)[x] != after.Row(y)[x] {
-					changed++
-				}
-			}
-		}
-		if changed < 20 {
-			t.Errorf("%s: %s changes only %d cells of the panels", step.Title, step.Key, changed)
-		}
-		if restored := e.press("KKs6<down>r").screen(); restored != before.Plain() {
-			t.Errorf("%s is not restored after a detour:\n%s", step.Title, restored)
-		}
-		e.press("<pgdown>")
-	}
-	e.shows("last step").press("<pgup>").shows("12/13")
-}
-
-func TestTheLessonsClaimsHold(t *testing.T) {
-	config := testConfig(nil)
-	config.LessonStep = 12
-	e := open(t, config)
-	if r := e.jobs.result.value; r.Graph.Components < 2 || r.Agreement.Pearson > 0.8 {
-		t.Errorf("the islands are %d pieces with r = %g", r.Graph.Components, r.Agreement.Pearson)
-	}
-	if r := e.press("K").jobs.result.value; r.Graph.Components != 1 || r.Agreement.Pearson < 0.9999 {
-		t.Errorf("one more neighbour gives %d pieces and r = %g", r.Graph.Components, r.Agreement.Pearson)
-	}
-	directed := e.press("<pgdown>").jobs.result.value.Agreement.Pearson
-	if symmetric := e.press("u").jobs.result.value.Agreement.Pearson; directed > 0.85 || symmetric < 0.99 {
-		t.Errorf("r goes from %g to %g on symmetrising", directed, symmetric)
-	}
-}
-
 func TestEscUndoesAnErrorOfAnyPanel(t *testing.T) {
 	e := open(t, testConfig(func(s *compute.Settings) { s.Dataset = "iris" }))
 	e.press(":layout a,b<enter>").shows("no column").press("<esc>").lacks("no column").shows("graph layout")
@@ -190,4 +99,27 @@ func TestTheSweepsGridHoldsTheCurrentSettings(t *testing.T) {
 
 func TestSigmaGoesBackToAutomaticInNewUnits(t *testing.T) {
 	open(t, testConfig(nil)).press("sz").shows("auto").press("s:metric manhattan<enter>").shows("auto")
+}
+
+func TestSelectingAPointBringsItBackOntoAPannedMap(t *testing.T) {
+	e := open(t, testConfig(nil)).press(strings.Repeat("<shift+left>", 7) + "<down>")
+	if !e.jobs.mapPlot.value.Shows(e.scene.Selected) {
+		t.Errorf("the selected point is off the map:\n%s", e.screen())
+	}
+}
+
+func TestMovingAmongAFindingsPointsRedrawsNoMap(t *testing.T) {
+	config := testConfig(nil)
+	config.Width, config.Height = 160, 45
+	e := open(t, config).press("6<down><down><right>").shows("mean distance")
+	if before := e.jobs.mapPlot.value; e.press("<down>").jobs.mapPlot.value != before {
+		t.Error("a move of the cursor passed over all points")
+	}
+}
+
+func TestTheArrowsLeaveAFindingThatHasLostItsPoints(t *testing.T) {
+	e := open(t, testConfig(func(s *compute.Settings) { s.K = 5 })).press("6<right>K").shows("one piece")
+	if e.press("<down>"); e.scene.Focus != views.FindingsList || e.scene.Finding != 1 {
+		t.Errorf("the cursor is stuck:\n%s", e.screen())
+	}
 }

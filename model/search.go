@@ -56,7 +56,7 @@ func (m *Model) describe(point int32) string {
 	row := m.data.Row(int(point))
 	text := "row " + strconv.Itoa(row)
 	if label := m.data.Label(row); label != "" {
-		text += " · " + label
+		text += " · label " + label
 	}
 	if r := m.jobs.result.value; r != nil && !r.PageRank.Flat {
 		text += " · PageRank #" + words.Int(int(r.PageRank.Position[point])+1)

@@ -11,7 +11,8 @@ import (
 // change applies new settings, unless a guest may not have them. It reports whether it did.
 func (m *Model) change(edit func(*compute.Settings)) bool {
 	s := m.scene.Settings
-	if edit(&s); s.Metric != m.scene.Settings.Metric || s.Standardize != m.scene.Settings.Standardize {
+	edit(&s)
+	if s.Metric != m.scene.Settings.Metric || s.Standardize != m.scene.Settings.Standardize {
 		s.Sigma = 0 // it was a distance in the old units
 	}
 	if m.config.Guest != nil && s != m.scene.Settings {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -11,7 +12,7 @@ import (
 
 func (m *Model) openSource(source compute.Source) {
 	if m.change(func(s *compute.Settings) { *s = s.WithSource(source) }) {
-		m.scene.LessonStep = 0
+		m.endLesson()
 	}
 }
 
@@ -20,7 +21,8 @@ func (m *Model) pickDataset() {
 	now, home := m.scene.Settings, m.config.Settings
 	if home.File != "" {
 		choices = append(choices, choice{Item: views.Item{Label: filepath.Base(home.File), Detail: "what the explorer was opened on", Current: now.File == home.File}, pick: func() {
-			m.scene.Settings, m.scene.LessonStep = home, 0
+			m.scene.Settings = home
+			m.endLesson()
 		}})
 	}
 	for _, builtin := range dataset.Builtins() {
@@ -30,32 +32,37 @@ func (m *Model) pickDataset() {
 	m.openMenu("Data", choices...)
 }
 
-// resize changes the number of points, or of dimensions, of a generated data set.
-func (m *Model) resize(dimensions bool, direction int) {
+func (m *Model) resizePoints(direction int) {
 	builtin, _ := m.scene.Settings.Builtin()
-	now, least, most, allowed := m.scene.Settings.Points, 4, 2_000_000, builtin.Sized
-	if now == 0 {
-		now = builtin.Points
+	now := cmp.Or(m.scene.Settings.Points, builtin.Points)
+	if next, ok := m.halveOrDouble(builtin.Sized, now, direction, 4, 2_000_000); ok {
+		m.change(func(s *compute.Settings) { s.Points, s.From = next, "" })
 	}
-	if dimensions {
-		if now, least, most, allowed = m.scene.Settings.Dims, max(builtin.MinDims, 1), 4096, builtin.Dimensioned; now == 0 {
-			now = builtin.Dims
-		}
+}
+
+func (m *Model) resizeDimensions(direction int) {
+	builtin, _ := m.scene.Settings.Builtin()
+	now := cmp.Or(m.scene.Settings.Dims, builtin.Dims)
+	if next, ok := m.halveOrDouble(builtin.Dimensioned, now, direction, max(builtin.MinDims, 1), 4096); ok {
+		m.change(func(s *compute.Settings) { s.Dims = next })
 	}
-	next := now * 2
+}
+
+// halveOrDouble is the next size of a generated data set. If there is none, it says why.
+func (m *Model) halveOrDouble(adjustable bool, now, direction, least, most int) (next int, ok bool) {
+	next = now * 2
 	if direction < 0 {
 		next = now / 2
 	}
 	switch next = max(next, least); {
-	case !allowed:
+	case !adjustable:
 		m.say("That is fixed for this data. Press d for the generated sets.")
 	case next == now || next > max(most, now):
 		m.say("That is as far as this key goes.")
-	case dimensions:
-		m.change(func(s *compute.Settings) { s.Dims = next })
 	default:
-		m.change(func(s *compute.Settings) { s.Points, s.From = next, "" })
+		return next, true
 	}
+	return now, false
 }
 
 func (m *Model) reseed(direction int) {

@@ -10,18 +10,20 @@ import (
 	"knnrank/views"
 )
 
-func subsetOf(title string, points []int32, n int) *views.Subset {
-	subset := &views.Subset{Title: title, Points: points, Include: make([]bool, n)}
-	for _, point := range points {
-		subset.Include[point] = true
+// membership says of each of n points whether it is one of the members.
+func membership(members []int32, n int) []bool {
+	include := make([]bool, n)
+	for _, point := range members {
+		include[point] = true
 	}
-	return subset
+	return include
 }
 
-func (m *Model) showSubset(title string, points []int32) {
+func (m *Model) showSubset(subset views.Subset) {
 	m.showScreen(views.Explore)
-	m.scene.Subset = subsetOf(title, points, m.data.Len())
-	m.say("Showing " + words.Count(len(points), "point") + "; esc shows all again.")
+	subset.Include = membership(subset.Points, m.data.Len())
+	m.scene.Subset = &subset
+	m.say("Showing " + words.Count(len(subset.Points), "point") + "; esc shows all again.")
 }
 
 func (m *Model) pickLabel() {
@@ -53,13 +55,11 @@ func (m *Model) pickLabel() {
 	}
 }
 
-const labelTitle = "Label "
-
 func (m *Model) shownLabel() string {
-	if s := m.scene.Subset; s != nil && strings.HasPrefix(s.Title, labelTitle) {
-		return s.Title[len(labelTitle):]
+	if m.scene.Subset == nil {
+		return ""
 	}
-	return ""
+	return m.scene.Subset.Label
 }
 
 // showLabel shows only one label's points, or all for "".
@@ -80,7 +80,7 @@ func (m *Model) showLabel(name string) error {
 	if points == nil {
 		return fmt.Errorf("no point of %s has the label %q", m.data.Name, name)
 	}
-	m.showSubset(labelTitle+name, points)
+	m.showSubset(views.Subset{Title: "Label " + name, Label: name, Points: points})
 	return nil
 }
 

@@ -45,7 +45,12 @@ func enumerated[T interface {
 	}
 	return ViewOption{
 		Name: name, Argument: "NAME", Help: help, Choices: choices,
-		get: func(m *Model) string { return strings.TrimPrefix(choices[get(m)], choices[0]) },
+		get: func(m *Model) string {
+			if get(m) == 0 {
+				return ""
+			}
+			return choices[get(m)]
+		},
 		set: func(m *Model, value string) error {
 			value, err := compute.OneOf(name, value, choices...)
 			if err == nil {

@@ -106,10 +106,10 @@ func span(text string, style canvas.Style) canvas.Spans {
 
 func (d painter) overlays(body canvas.Area) {
 	switch {
+	case d.Menu != nil: // it takes the keys, even if it opened by itself over the help
+		d.menu(body)
 	case d.Help != nil:
 		d.help(body)
-	case d.Menu != nil:
-		d.menu(body)
 	}
 }
 

@@ -50,7 +50,8 @@ type Subset struct {
 	Title   string
 	Points  []int32
 	Include []bool // per point
-	// Basis is the settings under which a finding held; nil for a label.
+	// A subset has either the Label of its points, or the settings under which its finding held.
+	Label string
 	Basis *compute.Settings
 }
 

@@ -21,6 +21,14 @@ const (
 // Magnification is how many times larger things look than when all is in view.
 func (v Viewport) Magnification() float64 { return math.Exp2(float64(v.Zoom) / 2) }
 
+// Zoomed is so many steps closer. Arriving at 0 shows the whole map again, wherever it was panned to.
+func (v Viewport) Zoomed(steps int) Viewport {
+	if v.Zoom = min(max(v.Zoom+steps, MinZoom), MaxZoom); v.Zoom == 0 {
+		return Viewport{}
+	}
+	return v
+}
+
 // Extent is the box that a map is fitted to.
 type Extent struct{ X, Y Axis }
 
