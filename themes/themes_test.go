@@ -54,9 +54,9 @@ func TestTextIsReadableOnItsPaper(t *testing.T) {
 				t.Errorf("%s: ink %d has contrast %.1f", name, ink, got)
 			}
 		}
-		for ink := firstRamp; ink < firstEdge; ink++ {
+		for ink := firstRamp; ink < inks; ink++ {
 			if got := contrast(colourOf(theme, theme.Over(ink)), colourOf(theme, ink)); got < 3.5 {
-				t.Errorf("%s: text over ramp step %d has contrast %.1f", name, ink-firstRamp, got)
+				t.Errorf("%s: text over ink %d has contrast %.1f", name, ink, got)
 			}
 		}
 	}

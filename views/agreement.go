@@ -29,7 +29,11 @@ func (d painter) agreement(a canvas.Area) {
 	var y int
 	if r.Agreement.Tied {
 		page.Write(0, 0, "all tied", canvas.Bold(themes.Warning))
-		y = page.WriteWrapped(1, span(r.WhyTied(), muted))
+		why := span(r.WhyTied(), muted)
+		if 1+len(page.Wrap(why, page.W)) > page.H {
+			why = span("Compare says why: press ", muted).Add("2", accent)
+		}
+		y = page.WriteWrapped(1, why)
 	} else {
 		y = overlapBars(page, r.Agreement.Overlap, 2, gap)
 		y = page.WriteWrapped(y, figure(figure(nil, "r", r.Agreement.Pearson), "ρ", r.Agreement.Spearman))

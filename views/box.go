@@ -85,11 +85,3 @@ func (d painter) waiting(b box) {
 func (d painter) tied(b box) {
 	b.message(span("all tied", canvas.Bold(themes.Warning)), span(d.Result.WhyTied(), muted))
 }
-
-// key is one entry of a chart's legend.
-func key(line canvas.Spans, symbol, name string, ink themes.Ink) canvas.Spans {
-	if len(line) > 0 {
-		symbol = " " + symbol
-	}
-	return line.Add(symbol+" "+name, canvas.In(ink))
-}

@@ -93,6 +93,9 @@ func (d painter) movers(a canvas.Area) {
 		})
 }
 
+// ScoreDistance writes ‖π − d‖₁, less the noise of scores that are good to 1e-9.
+func ScoreDistance(distance float64) string { return words.Number(math.Round(distance*1e9)/1e9, 3) }
+
 // bounds draws ‖π − d‖₁ on a line from 0 to Grolmusz's upper bound.
 func (d painter) bounds(a canvas.Area) {
 	b := newBox(a, span("‖π − d‖₁", strong).Add(" within Grolmusz's bounds", muted), false)
@@ -101,7 +104,7 @@ func (d painter) bounds(a canvas.Area) {
 		return
 	}
 	bounds := d.Comparison.Bounds
-	distance := "‖π − d‖₁ = " + words.Number(math.Round(bounds.Distance*1e9)/1e9, 3) // the scores are good to 1e-9
+	distance := "‖π − d‖₁ = " + ScoreDistance(bounds.Distance)
 	switch {
 	case !bounds.Applies:
 		b.message(span(distance, strong), span("The bounds need an undirected graph with no dangling points.", muted))

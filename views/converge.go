@@ -119,7 +119,8 @@ func (d painter) nodes(a canvas.Area) {
 	}
 	p, page := d.Playback, b.margined()
 	n := p.Graph.Len()
-	stride := clamp((page.H-1)/n, 1, 3)
+	stride := clamp((page.H-1)/n, 1, 4)
+	page = page.Area(page.Centre(page.W, min(stride, 2)+(n-1)*stride+1))
 	degreeEnd := page.W - 10
 	page.Sub(0, 0, degreeEnd-7, 1).Write(3, 0, "walk, unscaled", faint)
 	page.WriteRight(degreeEnd, 0, "degree", canvas.In(themes.Degree))

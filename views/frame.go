@@ -104,7 +104,11 @@ func span(text string, style canvas.Style) canvas.Spans {
 	return canvas.Spans{{Text: text, Style: style}}
 }
 
+// overlays fades the panels behind a menu or the help, but not behind a prompt's suggestions.
 func (d painter) overlays(body canvas.Area) {
+	if d.Prompt == nil && (d.Menu != nil || d.Help != nil) {
+		body.Fade(themes.Border)
+	}
 	switch {
 	case d.Menu != nil: // it takes the keys, even if it opened by itself over the help
 		d.menu(body)

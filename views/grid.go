@@ -3,6 +3,7 @@ package views
 import (
 	"image"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,11 +15,11 @@ import (
 )
 
 func (d painter) grid(a canvas.Area) {
-	b := newBox(a, span(d.Measure.String(), accent).Add(" by k and "+d.scaleName(), strong), true)
+	title := span(d.Measure.String(), accent).Add(" by k and "+d.scaleName(), strong)
+	b := newBox(a, title, true)
 	if !d.sweeping(b, func(s *compute.Sweep) []compute.Cell { return s.Grid }) {
 		return
 	}
-	b.note("● now  × falls apart")
 	cells, columns := d.Sweep.Grid, len(d.Sweep.OverK)
 	rows := len(cells) / columns
 	scaleOf := func(row int) string { return words.Short(cells[row*columns].Scale, 2) }
@@ -32,6 +33,13 @@ func (d painter) grid(a canvas.Area) {
 		values[i] = d.Measure.of(cell)
 	}
 	colours, cursor, now := plot.Spanning(values), d.GridCursor(), d.Sweep.CurrentCell()
+	if known := slices.DeleteFunc(slices.Clone(values), math.IsNaN); d.colourStandsIn(width, height) && len(known) > 0 {
+		ends := func(value float64) string { return tileLabel(value, len("0.99")) }
+		b = newBox(a, slices.Concat(title, span(" ", text), rampLegend(ends(slices.Min(known)), "▂▄▆█", ends(slices.Max(known)))), true)
+	}
+	if !b.note("● now  × falls apart") {
+		b.note("× falls apart")
+	}
 	for i, cell := range cells {
 		column, row := i%columns, i/columns
 		top := (rows - 1 - row) * height
@@ -44,36 +52,52 @@ func (d painter) grid(a canvas.Area) {
 	b.caption(d.describeCell(cells[cursor.Y*columns+cursor.X]))
 }
 
-// gridTile shows the value if there is room, with any mark below it or else beside it.
-func (d painter) gridTile(a canvas.Area, cell compute.Cell, level float64, now, picked bool) {
-	value, middle := d.Measure.of(cell), (a.H-1)/2
-	markX, markY, room := a.W/2, middle+1, a.W-1
-	if a.H == 1 {
-		markY, room = 0, a.W-2
-	}
+// colourStandsIn reports that tiles are too small for two digits, and that their colour can tell more than one digit does.
+func (d painter) colourStandsIn(width, height int) bool {
+	return d.Theme.Shaded && (width < len(".99 ") || height == 1 && width < len(".99x "))
+}
+
+// tileLabel writes a value from −1 to 1 in so many cells: 0.97, .97 or, cut short, .9.
+func tileLabel(value float64, room int) string {
 	label := strconv.FormatFloat(value, 'f', 2, 64)
 	if len(label) >= room {
 		label = strings.NewReplacer("0.", ".", "1.00", "1").Replace(label)
 	}
-	style := faint
 	switch {
-	case math.IsNaN(value):
+	case len(label) <= room:
+		return label
+	case room < len(".9"):
+		return ""
+	case value < 0 && room < len("-.9"):
+		return "<0"
+	}
+	return label[:room]
+}
+
+// gridTile shows the value, with any mark below it or, on a tile of one row, beside it.
+func (d painter) gridTile(a canvas.Area, cell compute.Cell, level float64, now, picked bool) {
+	value, middle := d.Measure.of(cell), (a.H-1)/2
+	markX, markY, room := a.W/2, middle+1, a.W-1
+	if a.H == 1 {
+		markX, markY, room = a.W-1, 0, max(a.W-2, min(a.W-1, len(".9")))
+	}
+	// Where brackets leave no room for the picked cell's value, the caption still has it.
+	crowded := a.W < len("[.99]") || a.H == 1 && a.W < len("[.99x ]")
+	if picked && crowded || d.colourStandsIn(a.W, a.H) {
+		markX, room = a.W/2, 0
+	} else if picked {
+		markX = min(markX, a.W-2)
+	}
+	style := faint
+	if math.IsNaN(value) {
 		a.Set(a.W/2, middle, '·', style)
-	case a.W >= 3 && room < len(".99") && !a.Theme.Shaded && !picked: // shades alone are too coarse to read
-		markX = a.W - 1
-		style = valueTile(a.Sub(0, 0, markX, a.H), label[:min(len(label), markX)], level)
-	case room < len(".99") || a.H == 1 && picked && a.W < 7:
-		style = valueTile(a, "", level)
-	default:
-		if style = valueTile(a, label, level); a.H == 1 {
-			markX = a.W - 1
-		}
+	} else {
+		style = valueTile(a, tileLabel(value, room), level)
 	}
 	bold := canvas.Bold(style.Ink)
 	if picked {
 		a.Set(0, middle, '[', bold)
 		a.Set(a.W-1, middle, ']', bold)
-		markX = min(markX, a.W-2)
 	}
 	if now {
 		a.Set(markX, markY, '●', bold)

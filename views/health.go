@@ -2,13 +2,34 @@ package views
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
+	"knnrank/compute"
 	"knnrank/compute/words"
 	"knnrank/themes"
 	"knnrank/views/canvas"
 	"knnrank/views/plot"
 )
+
+// topicWidth is the column that the topics have to themselves on a wide panel.
+const topicWidth = 13
+
+// findingLines wraps a finding's sentence beside its topic or, in a narrow panel, after it.
+func findingLines(a canvas.Area, f compute.Finding) []canvas.Spans {
+	topic, sentence := strong, muted
+	if f.Warning {
+		topic, sentence = canvas.Bold(themes.Warning), text
+	}
+	if a.W < topicWidth+48 {
+		return a.Wrap(span(f.Topic+": ", topic).Add(f.Text, sentence), a.W)
+	}
+	lines, lead := a.Wrap(span(f.Text, sentence), a.W-topicWidth), f.Topic
+	for i, line := range lines {
+		lines[i], lead = slices.Concat(span(fmt.Sprintf("%-*s", topicWidth, lead), topic), line), ""
+	}
+	return lines
+}
 
 // findings scrolls by whole findings, just enough to show the current one.
 func (d painter) findings(a canvas.Area) {
@@ -21,12 +42,11 @@ func (d painter) findings(a canvas.Area) {
 	_, current := d.CurrentFinding()
 	blocks, lines, warnings := make([][]canvas.Spans, len(all)), 0, 0
 	for i, f := range all {
-		topic, sentence := strong, muted
-		if f.Warning {
-			topic, sentence, warnings = canvas.Bold(themes.Warning), text, warnings+1
-		}
-		blocks[i] = b.Wrap(span(f.Topic+" ", topic).Add(f.Text, sentence), b.W-4)
+		blocks[i] = findingLines(b.Sub(3, 0, b.W-4, b.H), f)
 		lines += len(blocks[i])
+		if f.Warning {
+			warnings++
+		}
 	}
 	b.note(words.Count(warnings, "warning"))
 	gap, first, below := 0, current, len(blocks[current])
@@ -66,7 +86,7 @@ func (d painter) items(a canvas.Area) {
 	}
 	b := newBox(a, span(f.Topic, strong), d.Focus == ItemsList)
 	if len(f.Points) == 0 {
-		b.message(span("This finding singles out no points.", faint), span("↑↓ goes to the others.", faint))
+		b.message(span("No points to single out.", faint), span("↑↓ picks another finding.", faint))
 		return
 	}
 	_, cursor := d.Lines(ItemsList)
@@ -75,9 +95,16 @@ func (d painter) items(a canvas.Area) {
 	case f.Groups != nil:
 		fields = []field{{heading: "group size", text: func(i int) string { return words.Int(len(f.Groups[i])) }}}
 	case f.Value != nil:
-		fields = []field{{heading: f.Measure, text: func(i int) string { return words.Short(f.Value(f.Points[i]), 3) }}}
+		fields = []field{{heading: f.Measure, text: func(i int) string { return countOrMeasure(f.Value(f.Points[i])) }}}
 	}
 	d.columns(b, d.listIn(ItemsList, len(f.Points), cursor), func(i int) string { return d.labelled(f.Points[i]) }, fields...)
+}
+
+func countOrMeasure(value float64) string {
+	if value == math.Trunc(value) && value < 1e9 {
+		return words.Int(int(value))
+	}
+	return words.Number(value, 3)
 }
 
 // hubness is the histogram of N_k. Its long tail is gathered into the last column.

@@ -17,8 +17,8 @@ func heatmap(a canvas.Area, heat *compute.Heat) {
 	}
 	pixels, brightest := make([]float64, a.W*a.H*halves), 0.0
 	for at := range pixels {
-		top, bottom := share(at/a.W, a.H*halves, heat.Size)
-		left, right := share(at%a.W, a.W, heat.Size)
+		top, bottom := stretch(at/a.W, a.H*halves, heat.Size)
+		left, right := stretch(at%a.W, a.W, heat.Size)
 		for row := top; row < bottom; row++ {
 			pixels[at] += mean(heat.Cells[row*heat.Size+left:row*heat.Size+right]) / float64(bottom-top)
 		}

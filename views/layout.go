@@ -1,6 +1,7 @@
 package views
 
 import (
+	"maps"
 	"slices"
 
 	"knnrank/compute"
@@ -81,19 +82,37 @@ func (p *Props) arrangeExplore(body canvas.Rect) Arrangement {
 	if p.Data != nil && (p.Data.HasNames() || p.Data.Len() > 9999) {
 		least = 50
 	}
-	var side, tables, below canvas.Rect
+	var side canvas.Rect
 	at[MapPanel], side = body.Left(max(body.W-clamp(body.W*40/100, least, 80), 18))
 	if p.Inspecting {
-		at[PointPanel], below = side.Top(clamp(side.H*35/100, 5, 16))
-		if at[NeighboursList], at[ListersList] = below.Top(below.H - max(below.H/3, 4)); below.W >= 62 {
-			at[NeighboursList], at[ListersList] = below.Left(below.W * 56 / 100)
-		}
+		p.placeInspector(at, side)
 		return at
 	}
-	tables, below = side.Top(side.H - clamp(side.H*40/100, 8, 20))
+	tables, below := side.Top(side.H - clamp(side.H*40/100, 8, 20))
 	at.place(BothTables, tables)
 	at[AgreementPanel], at[ConvergencePanel] = below.Left(at[DegreeTable].W)
 	return at
+}
+
+// placeInspector puts the two lists side by side or, failing that, gives the listers
+// the rows that the neighbours leave. Where only one list has room, it is the focused one.
+func (p *Props) placeInspector(at Arrangement, side canvas.Rect) {
+	const chrome = 3 // two borders and the headings
+	var lists canvas.Rect
+	at[PointPanel], lists = side.Top(clamp(side.H*35/100, 5, 16))
+	if lists.W >= 62 {
+		at[NeighboursList], at[ListersList] = lists.Left(lists.W * 56 / 100)
+		return
+	}
+	lesser := max(lists.H/3, chrome+1)
+	rows := lists.H - lesser
+	switch {
+	case p.Focus == ListersList && lesser < chrome+3:
+		rows = lesser
+	case p.Result != nil && p.Result.K > 0:
+		rows = min(rows, chrome+p.Result.K)
+	}
+	at[NeighboursList], at[ListersList] = lists.Top(rows)
 }
 
 func (at Arrangement) place(panel Panel, box canvas.Rect) {
@@ -147,18 +166,24 @@ func arrangeTrials(body canvas.Rect) Arrangement {
 	return at
 }
 
+// arrangeHealth adds the map where there is room, and gives it a whole side where there is plenty.
 func arrangeHealth(body canvas.Rect) Arrangement {
+	const itemsWidth = 34
 	at := Arrangement{}
-	var side canvas.Rect
-	if body.W < 130 || body.H < 30 {
-		at[FindingsList], side = body.Left(body.W * 60 / 100)
-		at[ItemsList], at[HubnessPanel] = side.Top(side.H * 55 / 100)
+	var rest canvas.Rect
+	if body.W < 110 || body.H < 30 {
+		at[FindingsList], rest = body.Left(body.W * 60 / 100)
+		at[ItemsList], at[HubnessPanel] = rest.Top(rest.H * 55 / 100)
 		return at
 	}
-	left, right := body.Left(min(body.W*44/100, 84))
-	at[FindingsList], at[HubnessPanel] = left.Top(left.H - clamp(left.H/3, 9, 20))
-	if at[ItemsList], at[MapPanel] = right.Left(34); right.W < 100 {
+	left, right := body.Left(clamp(body.W*46/100, 68, 88))
+	at[FindingsList], rest = left.Top(max(left.H*58/100, min(24, left.H-9)))
+	if rest.W >= 2*itemsWidth+10 && rest.H >= 16 {
+		at[ItemsList], at[HubnessPanel] = rest.Left(itemsWidth)
+		at[MapPanel] = right
+	} else {
 		at[ItemsList], at[MapPanel] = right.Top(right.H / 3)
+		at[HubnessPanel] = rest
 	}
 	return at
 }
@@ -173,6 +198,9 @@ func (p *Props) arrangeLesson(body canvas.Rect) Arrangement {
 	var stage, first canvas.Rect
 	at[LessonPanel], stage = body.Left(clamp(body.W*27/100, 34, 50))
 	switch {
+	case p.Screen == Trials && stage.W >= 80:
+		maps.Copy(at, arrangeTrials(stage))
+		return at
 	case len(panels) == 1, stage.W < 100:
 		at.stack(stage, panels[:min(len(panels), 2)])
 		return at

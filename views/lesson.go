@@ -61,8 +61,9 @@ func outline(a canvas.Area, l *Lesson) {
 	}
 }
 
-// marked styles a lesson's text, in which [keys] and {figures} are bracketed.
+// marked styles a lesson's text, in which [keys] and {figures} are bracketed. No line breaks at an equals sign.
 func marked(paragraph string) (spans canvas.Spans) {
+	paragraph = strings.ReplaceAll(paragraph, " = ", themes.Glue+"="+themes.Glue)
 	style := text
 	for {
 		at := strings.IndexAny(paragraph, "[]{}")

@@ -41,21 +41,21 @@ func (d painter) matrix(a canvas.Area) {
 	rowSums, columnSums := p.Sinkhorn.RowSums, p.Sinkhorn.ColumnSums
 	rowFull, columnFull := 2*mean(heat.RowSums), 2*mean(heat.ColumnSums)
 	for y := range rows {
-		if low, high := share(y, rows, heat.Size); y == 0 || heat.Size > rows || y%(rows/heat.Size) == 0 {
+		if low, high := stretch(y, rows, heat.Size); y == 0 || heat.Size > rows || y%(rows/heat.Size) == 0 {
 			plot.Bar(block.Sub(columns+1, y+max(rows/heat.Size-1, 0)/2, sumColumns, 1), worst(heat.RowSums[low:high])/rowFull, themes.Sinkhorn)
 		}
 	}
 	for x := range columns {
-		if low, high := share(x, columns, heat.Size); columns < 3*heat.Size || (x+1)%(columns/heat.Size) != 0 {
+		if low, high := stretch(x, columns, heat.Size); columns < 3*heat.Size || (x+1)%(columns/heat.Size) != 0 {
 			plot.Column(block.Sub(x, rows, 1, sumRows), worst(heat.ColumnSums[low:high])/columnFull, themes.Sinkhorn)
 		}
 	}
 	block.Write(columns+1, rows+sumRows-1, "sums", faint)
-	b.caption(span("rows "+spanOf(rowSums, heat.RowSums), muted).Add(" · columns "+spanOf(columnSums, heat.ColumnSums), muted))
+	b.caption(span("rows "+rangeOf(rowSums, heat.RowSums), muted).Add(" · columns "+rangeOf(columnSums, heat.ColumnSums), muted))
 }
 
-// spanOf is the range of the sums, or on a large graph that of the blocks' worst.
-func spanOf(sums, blocks []float64) string {
+// rangeOf is the range of the sums, or on a large graph that of the blocks' worst.
+func rangeOf(sums, blocks []float64) string {
 	if len(sums) > 4096 {
 		sums = blocks
 	}
@@ -66,8 +66,8 @@ func spanOf(sums, blocks []float64) string {
 	return low + "–" + high
 }
 
-// share is the stretch of size entries that falls to the i-th of n places; never empty.
-func share(i, n, size int) (low, high int) {
+// stretch is the part of size entries that falls to the i-th of n places; never empty.
+func stretch(i, n, size int) (low, high int) {
 	low = i * size / n
 	return low, max((i+1)*size/n, low+1)
 }

@@ -73,7 +73,7 @@ func figures(live *views.Props) map[string]string {
 		resultFigures(known, r.Result)
 	}
 	if c := live.Comparison; c != nil {
-		known["distance"] = fmt.Sprintf("%.4f", c.Bounds.Distance)
+		known["distance"] = views.ScoreDistance(c.Bounds.Distance)
 	}
 	if p := live.Playback; p != nil {
 		known["when"], known["walk"], known["error"] = "At the start", "It starts out even.", words.Number(p.Sinkhorn.Error, 2)

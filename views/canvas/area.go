@@ -63,6 +63,20 @@ func (a Area) Clear(paper themes.Ink) {
 	}
 }
 
+// Fade turns what is drawn into a plain backdrop in one ink. A heatmap means nothing in one ink, so it goes.
+func (a Area) Fade(ink themes.Ink) {
+	for y := range a.H {
+		for x := range a.W {
+			cell := &a.Row(a.Y + y)[a.X+x]
+			if cell.Rune == ' ' || cell.Rune == '▀' {
+				*cell = blank(themes.Paper)
+			} else {
+				cell.Style = In(ink)
+			}
+		}
+	}
+}
+
 // Write draws text, ending it with an ellipsis if the area cuts it short, and
 // returns the column after it.
 func (a Area) Write(x, y int, text string, style Style) int {

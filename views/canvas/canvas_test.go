@@ -36,6 +36,15 @@ func TestWrapKeepsAStyledWordTogether(t *testing.T) {
 	}
 }
 
+func TestAParagraphThatIsCutShortSaysSo(t *testing.T) {
+	for text, want := range map[string]string{"one two three": "one two\nthree", "one two three four": "one two\nthree …", "one two at three four": "one two\nat thre…"} {
+		c := New(8, 2, theme())
+		if whole(c).WriteWrapped(0, Spans{}.Add(text, Style{})); c.Plain() != want {
+			t.Errorf("%q shows as %q, want %q", text, c.Plain(), want)
+		}
+	}
+}
+
 // TestChangesLeaveWhatAFullRepaintWould plays both to an independent terminal emulator.
 func TestChangesLeaveWhatAFullRepaintWould(t *testing.T) {
 	const width, height = 14, 3

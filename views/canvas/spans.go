@@ -1,6 +1,10 @@
 package canvas
 
-import "strings"
+import (
+	"strings"
+
+	"knnrank/themes"
+)
 
 // Span is text in one style.
 type Span struct {
@@ -77,11 +81,14 @@ func (c *Canvas) wordsOf(paragraph Spans, longest int) (found []Spans) {
 	return found
 }
 
-// WriteWrapped draws a paragraph from line y, and returns the line after it.
+// WriteWrapped draws a paragraph from line y, ending it with an ellipsis if the
+// area cuts it short, and returns the line after it.
 func (a Area) WriteWrapped(y int, paragraph Spans) int {
-	for _, line := range a.Wrap(paragraph, a.W) {
-		a.WriteSpans(0, y, line)
-		y++
+	lines := a.Wrap(paragraph, a.W)
+	for i, line := range lines {
+		if x := a.WriteSpans(0, y+i, line); y+i == a.H-1 && i < len(lines)-1 {
+			a.Set(min(x+1, a.W-1), y+i, '…', In(themes.Faint))
+		}
 	}
-	return y
+	return y + len(lines)
 }

@@ -91,7 +91,7 @@ func (a Axis) linearTicks(most int) []Tick {
 	digits := 1 + int(math.Floor(math.Log10(max(math.Abs(a.Min), math.Abs(a.Max))))-math.Floor(math.Log10(step)))
 	var ticks []Tick
 	for i := math.Ceil(a.Min/step - 1e-9); i*step <= a.Max+1e-9*step && len(ticks) <= most; i++ {
-		value := i*step + 0
+		value := i*step + 0 // which turns −0 into 0
 		label := words.Short(value, min(max(digits, 1), 15))
 		if step >= 0.99e-4 && step < 1e-3 { // 0.0005 sits better beside 0.001 than 5e-4 does
 			label = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)

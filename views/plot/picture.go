@@ -134,12 +134,12 @@ const longestName = 20
 // NameLabels writes each label on its own points, largest first, where there is room.
 func (p *Picture) NameLabels(names []string) {
 	for _, c := range p.raster.centres[:min(len(p.raster.centres), 2*themes.Categories)] {
-		text := " " + names[c.label] + " "
+		text, ink := " "+names[c.label]+" ", themes.Category(int(c.label))
 		width := min(p.Measure(text), longestName)
 		left := min(max(c.column-width/2, 0), p.raster.Columns-width)
 		for _, row := range [...]int{0, -1, 1, -2, 2, -3, 3, -4, 4} {
 			if row += c.row; p.claim(left, row, width, p.raster.sparse) {
-				p.Sub(left, row, width, 1).Write(0, 0, text, canvas.Style{Ink: themes.Category(int(c.label)), Paper: themes.Highlight, Bold: true})
+				p.Sub(left, row, width, 1).Write(0, 0, text, canvas.Style{Ink: p.Theme.Over(ink), Paper: ink, Bold: true})
 				break
 			}
 		}
