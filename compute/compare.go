@@ -45,13 +45,13 @@ func (r *Request) Series(result *Result, subject Subject, glance bool) (*rank.Se
 	if err != nil {
 		return nil, err
 	}
-	key := seriesKey{result.Settings.From, MostSteps}
+	key, trace := seriesKey{result.Settings.From, MostSteps}, rank.Converge
 	if glance && g.Edges > 100_000 {
-		key.steps = 10
+		key.steps, trace = 10, rank.Glance
 	}
 	return step[rank.Series]{stage: StageSeries, parent: cache.Identity(g), own: key,
 		run: func(ctx context.Context, _ *cache.Progress) (*rank.Series, error) {
-			return rank.Converge(ctx, g, from, key.steps)
+			return trace(ctx, g, from, key.steps)
 		},
 	}.get(r)
 }

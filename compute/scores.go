@@ -7,6 +7,7 @@ import (
 	"knnrank/compute/dataset"
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
+	"knnrank/compute/internal/parallel"
 	"knnrank/compute/rank"
 )
 
@@ -23,9 +24,10 @@ type Result struct {
 }
 
 type (
-	degreeKey   struct{}
-	copiesKey   struct{}
-	pageRankKey struct {
+	rankingKey   struct{}
+	agreementKey struct{}
+	copiesKey    struct{}
+	pageRankKey  struct {
 		alpha float64
 		from  string
 	}
@@ -35,12 +37,6 @@ type (
 type scores []float64
 
 func (s *scores) Bytes() int64 { return 8 * int64(len(*s)) }
-
-// agreed is PageRank in order, and how far that agrees with degree.
-type agreed struct {
-	*rank.Ranking
-	agreement rank.Agreement
-}
 
 // Run computes the scores and their agreement.
 func (r *Request) Run(s Settings) (*Result, error) {
@@ -88,24 +84,32 @@ func (r *Request) score(result *Result) error {
 	} else if err != nil {
 		return err
 	}
-	degree, err := step[rank.Ranking]{stage: StageAgreement, parent: cache.Identity(g), own: degreeKey{},
-		run: func(context.Context, *cache.Progress) (*rank.Ranking, error) {
-			return rank.NewRanking(rank.Degree(g)), nil
-		},
-	}.get(r)
+	var byDegree, byPageRank *rank.Ranking
+	err = parallel.Do(r.ctx, func() (err error) {
+		byDegree, err = r.ranking(cache.Identity(g), func() []float64 { return rank.Degree(g) })
+		return err
+	}, func() (err error) {
+		byPageRank, err = r.ranking(cache.Identity(pageRank), func() []float64 { return *pageRank })
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	ranked, err := step[agreed]{stage: StageAgreement, parent: cache.Identity(pageRank),
-		run: func(context.Context, *cache.Progress) (*agreed, error) {
-			ranking := rank.NewRanking(*pageRank)
-			return &agreed{ranking, rank.Agree(degree, ranking)}, nil
+	agreement, err := step[rank.Agreement]{stage: StageAgreement, parent: cache.Identity(byPageRank), own: agreementKey{},
+		run: func(context.Context, *cache.Progress) (*rank.Agreement, error) {
+			return new(rank.Agree(byDegree, byPageRank)), nil
 		}}.get(r)
 	if err != nil {
 		return err
 	}
-	result.Degree, result.PageRank, result.Agreement = degree, ranked.Ranking, ranked.agreement
+	result.Degree, result.PageRank, result.Agreement = byDegree, byPageRank, *agreement
 	return nil
+}
+
+func (r *Request) ranking(parent any, values func() []float64) (*rank.Ranking, error) {
+	return step[rank.Ranking]{stage: StageAgreement, parent: parent, own: rankingKey{},
+		run: func(context.Context, *cache.Progress) (*rank.Ranking, error) { return rank.NewRanking(values()), nil },
+	}.get(r)
 }
 
 // SigmaIsIdle reports that the Gaussian weights are so nearly equal that a larger σ changes next to nothing.

@@ -25,11 +25,15 @@ type Weights struct {
 	Balanced   *rank.Balanced
 
 	// These are held so that the next request finds them in the cache.
-	pattern *graph.Pattern
-	linked  *matrix.Sparse
+	numbering *graph.Numbering
+	pattern   *graph.Pattern
+	linked    *matrix.Sparse
 }
 
-type balanceKey struct{}
+type (
+	numberingKey struct{ depth int }
+	balanceKey   struct{}
+)
 
 func (r *Request) weights(n *Neighbours, s Settings) (*Weights, error) {
 	w := &Weights{Neighbours: n, Symmetry: s.Symmetry(), linked: n.Lists}
@@ -37,11 +41,7 @@ func (r *Request) weights(n *Neighbours, s Settings) (*Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.pattern, err = step[graph.Pattern]{stage: StageWeights, parent: cache.Identity(n.Lists), own: w.Symmetry,
-		run: func(ctx context.Context, _ *cache.Progress) (*graph.Pattern, error) {
-			return graph.Link(ctx, *w.linked, w.Symmetry)
-		}}.get(r)
-	if err != nil {
+	if err := r.link(w); err != nil {
 		return nil, err
 	}
 	w.Unbalanced, err = step[graph.Graph]{stage: StageWeights, parent: cache.Identity(w.pattern), own: w.Kernel,
@@ -66,6 +66,23 @@ func (r *Request) weights(n *Neighbours, s Settings) (*Weights, error) {
 	}
 	w.Graph = w.Balanced.Graph
 	return w, nil
+}
+
+// link finds the shape of the graph, which no kernel changes.
+func (r *Request) link(w *Weights) (err error) {
+	w.numbering, err = step[graph.Numbering]{stage: StageWeights, parent: cache.Identity(w.search), own: numberingKey{min(w.K, graph.NumberingDepth)},
+		run: func(ctx context.Context, _ *cache.Progress) (*graph.Numbering, error) {
+			numbering, err := graph.Number(ctx, *w.linked)
+			return &numbering, err
+		}}.get(r)
+	if err != nil {
+		return err
+	}
+	w.pattern, err = step[graph.Pattern]{stage: StageWeights, parent: cache.Identity(w.linked), own: w.Symmetry,
+		run: func(ctx context.Context, _ *cache.Progress) (*graph.Pattern, error) {
+			return w.numbering.Link(ctx, *w.linked, w.Symmetry)
+		}}.get(r)
+	return err
 }
 
 func (r *Request) chooseKernel(w *Weights, s Settings) (err error) {

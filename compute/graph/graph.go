@@ -43,6 +43,9 @@ type Store struct {
 	Numbering
 	Out, In           sparse.Matrix // W and its transpose; one matrix if undirected
 	Leaving, Arriving []float64     // their row sums
+	// RoughOut and RoughIn are Out and In with faster, rounded products. They are
+	// nil if the graph is too small to gain, or its weights do not fit a float32.
+	RoughOut, RoughIn sparse.Matrix
 }
 
 // Store returns the graph's own storage, which must not be changed.
@@ -118,7 +121,25 @@ func (g *Graph) summarise(ctx context.Context) error {
 	if !g.Directed {
 		g.Edges = (g.Edges + g.loops()) / 2
 	}
-	return g.findComponents(ctx)
+	if s.Out.Entries() < roundFrom {
+		return g.findComponents(ctx)
+	}
+	return parallel.Do(ctx, func() error { return g.findComponents(ctx) }, func() error { return g.round(ctx) })
+}
+
+// roundFrom is the number of entries at which a product starts to wait for memory.
+const roundFrom = 1 << 18
+
+func (g *Graph) round(ctx context.Context) (err error) {
+	s := &g.store
+	if g.MinWeight < 1e-37 || g.MaxWeight > 1e37 {
+		return nil
+	}
+	s.RoughOut, err = s.Out.Rounded(ctx)
+	if s.RoughIn = s.RoughOut; err == nil && g.Directed {
+		s.RoughIn, err = s.In.Rounded(ctx)
+	}
+	return err
 }
 
 // weightRange describes the nonzero values of a block.
@@ -155,11 +176,11 @@ func (g *Graph) Len() int { return g.store.Out.Len() }
 
 // Bytes is the memory that the graph keeps alive, some of it shared with its Pattern.
 func (g *Graph) Bytes() int64 {
-	bytes := g.store.Out.Bytes() + 8*int64(g.Len())
+	bytes := max(g.store.Out.Bytes(), g.store.RoughOut.Bytes()) + 8*int64(g.Len())
 	if g.Directed {
 		bytes *= 2
 	}
-	return bytes + g.store.bytes() + 4*int64(g.Len()) + 8*int64(g.Components)
+	return bytes + g.store.Numbering.Bytes() + 4*int64(g.Len()) + 8*int64(g.Components)
 }
 
 // Arcs yields the target and weight of every step that leaves point, its own

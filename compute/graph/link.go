@@ -47,6 +47,15 @@ type wiring struct {
 // Link pairs every arc of the lists with its reverse. Rows may be empty or of
 // any length, and may hold loops, but must not name a point twice.
 func Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error) {
+	numbering, err := Number(ctx, lists)
+	if err != nil {
+		return nil, err
+	}
+	return numbering.Link(ctx, lists, s)
+}
+
+// Link is the function of that name, for lists whose numbering is at hand.
+func (m Numbering) Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error) {
 	if !slices.Contains([]Symmetry{Union, Mutual, Mean, None}, s) {
 		return nil, fmt.Errorf("%q is no way to symmetrize: use union, mutual, mean or none", s)
 	}
@@ -58,7 +67,7 @@ func Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error
 	if err := memory.Check("linking the graph", bytesPerArc*int64(len(lists.Index))+bytesPerPoint*int64(lists.Len())); err != nil {
 		return nil, err
 	}
-	numbering, placed, err := renumber(ctx, lists)
+	placed, err := m.arrange(ctx, lists)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +75,7 @@ func Link(ctx context.Context, lists matrix.Sparse, s Symmetry) (*Pattern, error
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{symmetry: s, lists: lists, numbering: numbering, start: placed.Start}
+	p := &Pattern{symmetry: s, lists: lists, numbering: m, start: placed.Start}
 	if s != None {
 		p.out, err = wire(ctx, lists.Len(), arcs, true, func(rows *rowBuffer, i int) { rows.merge(placed, i, s == Mutual) })
 	} else if p.out, err = wire(ctx, lists.Len(), nil, false, func(rows *rowBuffer, i int) { rows.addList(placed, i) }); err == nil {
@@ -84,7 +93,7 @@ func (p *Pattern) Bytes() int64 {
 	if p.symmetry == None {
 		slots = p.out.shape.Entries() + p.in.shape.Entries()
 	}
-	return p.out.shape.Bytes() + p.in.shape.Bytes() + 4*int64(slots) + 2*p.numbering.bytes()
+	return p.out.shape.Bytes() + p.in.shape.Bytes() + 4*int64(slots) + 8*int64(len(p.start))
 }
 
 // entry is one element of a row in the making.

@@ -4,13 +4,19 @@ import (
 	"context"
 	"slices"
 
+	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/sparse"
 	"knnrank/compute/matrix"
 )
 
 // renumberFrom is the size at which a vector of scores no longer stays in a core's
 // cache while the matrix streams through it.
 const renumberFrom = 1 << 15
+
+// NumberingDepth is how many of each point's neighbours a numbering goes by, so
+// that one serves every k from there up.
+const NumberingDepth = 8
 
 // Numbering gives each point a place in memory near those of its neighbours.
 // The zero value leaves every point where it is.
@@ -44,7 +50,8 @@ func (m Numbering) ByPoint(values []float64) []float64 {
 	return byPoint
 }
 
-func (m Numbering) bytes() int64 { return 8 * int64(len(m.point)) }
+// Bytes is the memory that the numbering takes.
+func (m Numbering) Bytes() int64 { return 8 * int64(len(m.point)) }
 
 // gatherRows copies the rows of the given points end to end. They lie anywhere
 // in memory, so it first copies a few values of each in a batch: that loop is
@@ -65,14 +72,13 @@ func gatherRows[T any](to, from []T, start []int, points []int32) {
 	}
 }
 
-// renumber returns the lists, without their values, in breadth-first order.
-func renumber(ctx context.Context, lists matrix.Sparse) (Numbering, matrix.Sparse, error) {
+// Number orders the points breadth first, along the first NumberingDepth entries of each list.
+func Number(ctx context.Context, lists matrix.Sparse) (Numbering, error) {
 	n := lists.Len()
 	if n < renumberFrom {
-		return Numbering{}, matrix.Sparse{Start: lists.Start, Index: lists.Index}, nil
+		return Numbering{}, nil
 	}
 	m := Numbering{point: make([]int32, 0, n), place: make([]int32, n)}
-	placed := matrix.Sparse{Start: make([]int, 1, n+1), Index: make([]int32, 0, len(lists.Index))}
 	seen := make([]uint64, n/64+1)
 	visit := func(point int32) {
 		if word, bit := point>>6, uint64(1)<<(point&63); seen[word]&bit == 0 {
@@ -80,28 +86,42 @@ func renumber(ctx context.Context, lists matrix.Sparse) (Numbering, matrix.Spars
 			m.point = append(m.point, point)
 		}
 	}
+	var reached []int32 // by a batch of points: visiting them apart lets the cache misses overlap
 	for root, done := int32(0), 0; done < n; {
 		if err := ctx.Err(); err != nil {
-			return m, placed, err
+			return m, err
 		}
 		for ; done == len(m.point); root++ {
 			visit(root)
 		}
-		batch, from := m.point[done:min(len(m.point), done+256)], len(placed.Index)
-		for _, point := range batch {
+		reached = reached[:0]
+		for _, point := range m.point[done:min(len(m.point), done+256)] {
+			own, _ := lists.Row(int(point))
+			reached = append(reached, own[:min(len(own), NumberingDepth)]...)
 			m.place[point] = int32(done)
 			done++
-			placed.Start = append(placed.Start, placed.Start[done-1]+lists.Start[point+1]-lists.Start[point])
 		}
-		placed.Index = placed.Index[:placed.Start[done]]
-		gatherRows(placed.Index[from:], lists.Index, lists.Start, batch)
-		for _, point := range placed.Index[from:] {
+		for _, point := range reached {
 			visit(point)
 		}
 	}
-	return m, placed, parallel.For(ctx, len(placed.Index), 1<<16, func(_, lo, hi int) {
-		for e, point := range placed.Index[lo:hi] {
-			placed.Index[lo+e] = m.place[point]
+	return m, nil
+}
+
+// arrange returns the lists by place, without their values.
+func (m Numbering) arrange(ctx context.Context, lists matrix.Sparse) (matrix.Sparse, error) {
+	if m.place == nil {
+		return matrix.Sparse{Start: lists.Start, Index: lists.Index}, nil
+	}
+	placed := matrix.Sparse{Start: make([]int, len(lists.Start)), Index: memory.Make[int32](len(lists.Index))}
+	for place, point := range m.point {
+		placed.Start[place+1] = placed.Start[place] + lists.Start[point+1] - lists.Start[point]
+	}
+	return placed, parallel.For(ctx, lists.Len(), sparse.BlockRows, func(_, lo, hi int) {
+		piece := placed.Index[placed.Start[lo]:placed.Start[hi]]
+		gatherRows(piece, lists.Index, lists.Start, m.point[lo:hi])
+		for e, point := range piece {
+			piece[e] = m.place[point]
 		}
 	})
 }

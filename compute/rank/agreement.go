@@ -73,44 +73,6 @@ func OverlapCurve(a, b *Ranking, points int) []Overlap {
 	return curve
 }
 
-// Kendall returns τ-b, or NaN if either ranking is flat. It goes down a, and
-// counts in a Fenwick tree how many of the points so far b puts above and below.
-func Kendall(a, b *Ranking) float64 {
-	if a.Flat || b.Flat {
-		return math.NaN()
-	}
-	n := len(a.Order)
-	pairs := func(points int) int64 { return int64(points) * int64(points-1) / 2 }
-	untiedA, untiedB := pairs(n), pairs(n)
-	level := make([]int32, n) // per position in a, the first position of its tie in b
-	for first, points := range b.ties() {
-		untiedB -= pairs(len(points))
-		for _, point := range points {
-			level[a.Position[point]] = int32(first)
-		}
-	}
-	tree, atLevel := make([]int32, n+1), make([]int32, n)
-	var surplus int64 // concordant pairs less discordant ones
-	for first, points := range a.ties() {
-		untiedA -= pairs(len(points))
-		levels := level[first : first+len(points)]
-		for _, l := range levels {
-			above := int64(0)
-			for node := l; node > 0; node &= node - 1 {
-				above += int64(tree[node])
-			}
-			surplus += above - (int64(first) - above - int64(atLevel[l]))
-		}
-		for _, l := range levels {
-			atLevel[l]++
-			for node := int(l) + 1; node <= n; node += node & -node {
-				tree[node]++
-			}
-		}
-	}
-	return float64(surplus) / math.Sqrt(float64(untiedA)*float64(untiedB))
-}
-
 // Movers returns at most so many points whose positions differ, the largest
 // change first and the better placed in b on a tie. It is nil if either ranking is flat.
 func Movers(a, b *Ranking, most int) []int32 {

@@ -222,7 +222,7 @@ func TestTwinsGetEqualScores(t *testing.T) {
 }
 
 func TestResultsDoNotDependOnThreads(t *testing.T) {
-	lists := testgraph.Strip(testgraph.Random(1), 16_000, 60, 12)
+	lists := testgraph.Strip(testgraph.Random(1), 22_000, 60, 12)
 	job := func() []float64 {
 		g, directed := build(lists, graph.Union, graph.Kernel{Sigma: 2}), build(lists, graph.None, graph.Kernel{Perplexity: 6})
 		series := testgraph.Must(Converge(t.Context(), g, nil, 5))

@@ -50,12 +50,11 @@ func (s *PowerState) Next(ctx context.Context) (*PowerState, error) {
 
 // undampedChanges returns ‖(Pᵀ)ᵗv − (Pᵀ)ᵗ⁻¹v‖₁ for t from 1 to steps. It walks
 // the difference itself, so small values lose no digits to cancellation.
-func undampedChanges(ctx context.Context, g *graph.Graph, from []int32, steps int) ([]float64, error) {
-	w, err := newWalk(ctx, g, from)
-	if err != nil || steps == 0 {
-		return nil, err
+func (w *walk) undampedChanges(ctx context.Context, steps int) (norms []float64, err error) {
+	if steps == 0 {
+		return nil, nil
 	}
-	n, norms := g.Len(), make([]float64, steps)
+	n, norms := len(w.share), make([]float64, steps)
 	delta, shared, nextShared := make([]float64, n), make([]float64, n), make([]float64, n)
 	norms[0], err = w.change(ctx, 1, delta, w.teleport, shared)
 	floats.MulTo(shared, delta, w.share)

@@ -1,12 +1,13 @@
 package rank
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"knnrank/compute/graph"
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
+	"knnrank/compute/internal/sparse"
 )
 
 // Series holds the two convergence curves. Element t−1 belongs to step t.
@@ -20,27 +21,54 @@ type Series struct {
 
 // Converge runs plain power iteration and Sinkhorn's iteration for so many steps.
 func Converge(ctx context.Context, g *graph.Graph, from []int32, steps int) (*Series, error) {
+	return trace(ctx, g, from, steps, false)
+}
+
+// Glance is Converge for a chart: faster on a large graph, and right to three digits.
+func Glance(ctx context.Context, g *graph.Graph, from []int32, steps int) (*Series, error) {
+	// Rounded weights put a floor of about RoundingError under both curves.
+	const clearOfRounding = 1e4 * sparse.RoundingError
+	if g.Store().RoughIn != nil {
+		s, err := trace(ctx, g, from, steps, true)
+		if err != nil || slices.Min(slices.Concat(s.Sinkhorn, s.undamped)) > clearOfRounding {
+			return s, err
+		}
+	}
+	return Converge(ctx, g, from, steps)
+}
+
+func trace(ctx context.Context, g *graph.Graph, from []int32, steps int, rough bool) (*Series, error) {
 	const vectors = 11 // six for Sinkhorn and five for the walk
 	if err := memory.CheckVectors("the convergence chart", vectors, g.Len()); err != nil {
 		return nil, err
 	}
 	s := &Series{}
-	var powerErr, sinkhornErr error
-	err := parallel.For(ctx, 2, 1, func(_, curve, _ int) {
-		if curve == 0 {
-			s.Sinkhorn, sinkhornErr = sinkhornErrors(ctx, g, steps)
-		} else {
-			s.undamped, powerErr = undampedChanges(ctx, g, from, steps)
-		}
-	})
-	if err = cmp.Or(err, powerErr, sinkhornErr); err != nil {
-		return nil, err
+	curves := []func() error{
+		func() (err error) {
+			iteration := newSinkhorn(g)
+			if rough {
+				iteration.rows.lines, iteration.columns.lines = g.Store().RoughOut, g.Store().RoughIn
+			}
+			s.Sinkhorn, err = iteration.errors(ctx, steps)
+			return err
+		},
+		func() error {
+			w, err := newWalk(ctx, g, from)
+			if err != nil {
+				return err
+			}
+			if rough {
+				w.into = g.Store().RoughIn
+			}
+			s.undamped, err = w.undampedChanges(ctx, steps)
+			return err
+		},
 	}
-	return s, nil
+	return s, parallel.Do(ctx, curves...)
 }
 
-func sinkhornErrors(ctx context.Context, g *graph.Graph, steps int) ([]float64, error) {
-	s, history := newSinkhorn(g), make([]float64, steps)
+func (s *sinkhorn) errors(ctx context.Context, steps int) ([]float64, error) {
+	history := make([]float64, steps)
 	for t := range history {
 		if err := s.step(ctx); err != nil {
 			return nil, err

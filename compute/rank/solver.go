@@ -105,13 +105,19 @@ func (s *solver) goal(patience int) solve.Goal {
 // krylov and multilevel solve (I − αPᵀ)·correction = r with the dangling rows of
 // P left empty. What those rows add is a multiple of v, so it only rescales x.
 func (s *solver) krylov(ctx context.Context, x, r []float64) error {
-	if g := s.graph; g.Directed || !isRoomy(g) || !solve.Even(g.Store().Leaving) {
-		return s.system.Stabilised(ctx, x, r, s.goal(multigridCost/2))
+	g, system, goal := s.graph, s.system, s.goal(multigridCost)
+	// Rounded weights give a correction that is good to seven digits, and the next round mends the rest.
+	if rough := g.Store().RoughIn; rough != nil {
+		system.Into, goal.Residual = rough, max(goal.Residual, sparse.RoundingError*s.norm)
+	}
+	if g.Directed || !isRoomy(g) || !solve.Even(g.Store().Leaving) {
+		goal.Patience /= 2 // each step takes two products
+		return system.Stabilised(ctx, x, r, goal)
 	}
 	for _, i := range s.walk.dangling { // nothing reaches them either
 		x[i], r[i] = x[i]+r[i], 0
 	}
-	return s.system.ConjugateGradients(ctx, x, r, s.goal(multigridCost))
+	return system.ConjugateGradients(ctx, x, r, goal)
 }
 
 func (s *solver) multilevel(ctx context.Context, x, r []float64) (err error) {

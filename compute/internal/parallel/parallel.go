@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -47,4 +48,11 @@ func For(ctx context.Context, n, chunk int, body func(worker, lo, hi int)) error
 		panic(*cause)
 	}
 	return ctx.Err()
+}
+
+// Do runs tasks side by side, and returns the error of the first that has one.
+func Do(ctx context.Context, tasks ...func() error) error {
+	failures := make([]error, len(tasks))
+	err := For(ctx, len(tasks), 1, func(_, i, _ int) { failures[i] = tasks[i]() })
+	return cmp.Or(err, cmp.Or(failures...))
 }

@@ -40,12 +40,17 @@ func (t Tier) occupied(masks *[Batch]uint32, loaded uint32) uint64 {
 	return occupiedAVX2(masks, loaded)
 }
 
-// sumSlices reports whether it did the work in assembly.
-func (t Tier) sumSlices(sums []float64, depths, index []int32, value, x []float64) bool {
+// sumSlices reports whether it did the work in assembly. first points at the first value.
+func (t Tier) sumSlices(y []float64, rows []uint16, depths, index []int32, first any, x []float64) bool {
 	if t == Portable {
 		return false
 	}
-	sumSlicesAVX2(&sums[0], &depths[0], len(depths), &index[0], &value[0], &x[0])
+	switch value := first.(type) {
+	case *float64:
+		sumSlicesAVX2(&y[0], &rows[0], &depths[0], len(depths), &index[0], value, &x[0])
+	case *float32:
+		sumRoundedSlicesAVX2(&y[0], &rows[0], &depths[0], len(depths), &index[0], value, &x[0])
+	}
 	return true
 }
 

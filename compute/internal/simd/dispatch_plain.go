@@ -13,7 +13,7 @@ func (Tier) exp([]float64, float64) int                       { return 0 }
 func (*Lists) merge([]Offer) int                              { return 0 }
 func prefetchRows(*byte, int, int, *int32, int)               {}
 
-func (Tier) sumSlices(_ []float64, _, _ []int32, _, _ []float64) bool { return false }
+func (Tier) sumSlices(_ []float64, _ []uint16, _, _ []int32, _ any, _ []float64) bool { return false }
 
 func (Tier) within([]uint32, *[Batch][Lanes]float32, float32) int { return 0 }
 

@@ -36,24 +36,33 @@ func TestExpMatchesTheLibraryOnEveryTier(t *testing.T) {
 }
 
 func TestSumSlicesAddsEachRowInOrder(t *testing.T) {
+	t.Run("float64", testSumSlices[float64])
+	t.Run("float32", testSumSlices[float32])
+}
+
+func testSumSlices[V float32 | float64](t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	depths, x := []int32{9, 0, 1, 300, 0}, make([]float64, 100)
 	for i := range x {
 		x[i] = random.NormFloat64()
 	}
 	var index []int32
-	var value []float64
+	var value []V
 	want := make([]float64, SliceRows*len(depths))
+	var rows []uint16
+	for _, row := range random.Perm(len(want)) {
+		rows = append(rows, uint16(row))
+	}
 	for slice, depth := range depths {
 		for e := range SliceRows * int(depth) {
-			j, w := random.Int32N(100), random.Float64()
+			j, w := random.Int32N(100), V(random.Float64())
 			index, value = append(index, j), append(value, w)
-			want[slice*SliceRows+e%SliceRows] += float64(w * x[j])
+			want[rows[slice*SliceRows+e%SliceRows]] += float64(float64(w) * x[j])
 		}
 	}
 	for _, tier := range Tiers() {
 		got := slices.Repeat([]float64{7}, len(want))
-		if tier.SumSlices(got, depths, index, value, x); !slices.Equal(got, want) {
+		if SumSlices(tier, got, rows, depths, index, value, x); !slices.Equal(got, want) {
 			t.Errorf("%v: got %v, want %v", tier, got, want)
 		}
 	}

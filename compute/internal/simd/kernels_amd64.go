@@ -141,7 +141,10 @@ func mergeAVX2(keys *uint64, limits *uint32, width int, offers *[2]uint64, count
 func prefetchRows(base *byte, stride int, bytes int, rows *int32, count int)
 
 //go:noescape
-func sumSlicesAVX2(sums *float64, depths *int32, slices int, index *int32, value *float64, x *float64)
+func sumSlicesAVX2(y *float64, rows *uint16, depths *int32, slices int, index *int32, value *float64, x *float64)
+
+//go:noescape
+func sumRoundedSlicesAVX2(y *float64, rows *uint16, depths *int32, slices int, index *int32, value *float32, x *float64)
 
 //go:noescape
 func expAVX2(values *float64, vectors int, factor float64)

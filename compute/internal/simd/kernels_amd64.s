@@ -6973,68 +6973,169 @@ line:
 	JNZ        row
 	RET
 
-// func sumSlicesAVX2(sums *float64, depths *int32, slices int, index *int32, value *float64, x *float64)
+// func sumSlicesAVX2(y *float64, rows *uint16, depths *int32, slices int, index *int32, value *float64, x *float64)
 // Requires: AVX, MMX+
-TEXT ·sumSlicesAVX2(SB), NOSPLIT, $0-48
-	MOVQ sums+0(FP), AX
-	MOVQ depths+8(FP), CX
-	MOVQ slices+16(FP), DX
-	MOVQ index+24(FP), BX
-	MOVQ value+32(FP), SI
-	MOVQ x+40(FP), DI
+TEXT ·sumSlicesAVX2(SB), NOSPLIT, $0-56
+	MOVQ y+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ depths+16(FP), DX
+	MOVQ slices+24(FP), BX
+	MOVQ index+32(FP), SI
+	MOVQ value+40(FP), DI
+	MOVQ x+48(FP), R8
 
 slice:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	MOVL   (CX), R8
-	TESTL  R8, R8
+	MOVL   (DX), R9
+	TESTL  R9, R9
 	JZ     store
 
 entries:
+	PREFETCHT0   4096(DI)
 	PREFETCHT0   2048(SI)
-	PREFETCHT0   1024(BX)
-	MOVQ         (BX), R9
-	MOVL         R9, R10
-	SHRQ         $0x20, R9
-	VBROADCASTSD (DI)(R10*8), Y2
-	VBROADCASTSD (DI)(R9*8), Y3
+	MOVQ         (SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y2
+	VBROADCASTSD (R8)(R10*8), Y3
 	VBLENDPD     $0x0a, Y3, Y2, Y2
-	MOVQ         8(BX), R9
-	MOVL         R9, R10
-	SHRQ         $0x20, R9
-	VBROADCASTSD (DI)(R10*8), Y4
-	VBROADCASTSD (DI)(R9*8), Y5
+	MOVQ         8(SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y4
+	VBROADCASTSD (R8)(R10*8), Y5
 	VBLENDPD     $0x0a, Y5, Y4, Y4
 	VBLENDPD     $0x0c, Y4, Y2, Y2
-	VMULPD       (SI), Y2, Y2
+	VMULPD       (DI), Y2, Y2
 	VADDPD       Y2, Y0, Y0
-	MOVQ         16(BX), R9
-	MOVL         R9, R10
-	SHRQ         $0x20, R9
-	VBROADCASTSD (DI)(R10*8), Y2
-	VBROADCASTSD (DI)(R9*8), Y3
+	MOVQ         16(SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y2
+	VBROADCASTSD (R8)(R10*8), Y3
 	VBLENDPD     $0x0a, Y3, Y2, Y2
-	MOVQ         24(BX), R9
-	MOVL         R9, R10
-	SHRQ         $0x20, R9
-	VBROADCASTSD (DI)(R10*8), Y4
-	VBROADCASTSD (DI)(R9*8), Y5
+	MOVQ         24(SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y4
+	VBROADCASTSD (R8)(R10*8), Y5
 	VBLENDPD     $0x0a, Y5, Y4, Y4
 	VBLENDPD     $0x0c, Y4, Y2, Y2
-	VMULPD       32(SI), Y2, Y2
+	VMULPD       32(DI), Y2, Y2
 	VADDPD       Y2, Y1, Y1
-	ADDQ         $0x20, BX
-	ADDQ         $0x40, SI
-	DECL         R8
+	ADDQ         $0x20, SI
+	ADDQ         $0x40, DI
+	DECL         R9
 	JNZ          entries
 
 store:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x40, AX
-	ADDQ    $0x04, CX
-	DECQ    DX
-	JNZ     slice
+	VEXTRACTF128 $0x01, Y1, X2
+	MOVWQZX      14(CX), R9
+	VMOVHPD      X2, (AX)(R9*8)
+	MOVWQZX      12(CX), R9
+	VMOVSD       X2, (AX)(R9*8)
+	MOVWQZX      10(CX), R9
+	VMOVHPD      X1, (AX)(R9*8)
+	MOVWQZX      8(CX), R9
+	VMOVSD       X1, (AX)(R9*8)
+	VEXTRACTF128 $0x01, Y0, X2
+	MOVWQZX      6(CX), R9
+	VMOVHPD      X2, (AX)(R9*8)
+	MOVWQZX      4(CX), R9
+	VMOVSD       X2, (AX)(R9*8)
+	MOVWQZX      2(CX), R9
+	VMOVHPD      X0, (AX)(R9*8)
+	MOVWQZX      (CX), R9
+	VMOVSD       X0, (AX)(R9*8)
+	ADDQ         $0x10, CX
+	ADDQ         $0x04, DX
+	DECQ         BX
+	JNZ          slice
+	VZEROUPPER
+	RET
+
+// func sumRoundedSlicesAVX2(y *float64, rows *uint16, depths *int32, slices int, index *int32, value *float32, x *float64)
+// Requires: AVX, MMX+
+TEXT ·sumRoundedSlicesAVX2(SB), NOSPLIT, $0-56
+	MOVQ y+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ depths+16(FP), DX
+	MOVQ slices+24(FP), BX
+	MOVQ index+32(FP), SI
+	MOVQ value+40(FP), DI
+	MOVQ x+48(FP), R8
+
+slice:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVL   (DX), R9
+	TESTL  R9, R9
+	JZ     store
+
+entries:
+	PREFETCHT0   2048(DI)
+	PREFETCHT0   2048(SI)
+	MOVQ         (SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y2
+	VBROADCASTSD (R8)(R10*8), Y3
+	VBLENDPD     $0x0a, Y3, Y2, Y2
+	MOVQ         8(SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y4
+	VBROADCASTSD (R8)(R10*8), Y5
+	VBLENDPD     $0x0a, Y5, Y4, Y4
+	VBLENDPD     $0x0c, Y4, Y2, Y2
+	VCVTPS2PD    (DI), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	MOVQ         16(SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y2
+	VBROADCASTSD (R8)(R10*8), Y3
+	VBLENDPD     $0x0a, Y3, Y2, Y2
+	MOVQ         24(SI), R10
+	MOVL         R10, R11
+	SHRQ         $0x20, R10
+	VBROADCASTSD (R8)(R11*8), Y4
+	VBROADCASTSD (R8)(R10*8), Y5
+	VBLENDPD     $0x0a, Y5, Y4, Y4
+	VBLENDPD     $0x0c, Y4, Y2, Y2
+	VCVTPS2PD    16(DI), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x20, SI
+	ADDQ         $0x20, DI
+	DECL         R9
+	JNZ          entries
+
+store:
+	VEXTRACTF128 $0x01, Y1, X2
+	MOVWQZX      14(CX), R9
+	VMOVHPD      X2, (AX)(R9*8)
+	MOVWQZX      12(CX), R9
+	VMOVSD       X2, (AX)(R9*8)
+	MOVWQZX      10(CX), R9
+	VMOVHPD      X1, (AX)(R9*8)
+	MOVWQZX      8(CX), R9
+	VMOVSD       X1, (AX)(R9*8)
+	VEXTRACTF128 $0x01, Y0, X2
+	MOVWQZX      6(CX), R9
+	VMOVHPD      X2, (AX)(R9*8)
+	MOVWQZX      4(CX), R9
+	VMOVSD       X2, (AX)(R9*8)
+	MOVWQZX      2(CX), R9
+	VMOVHPD      X0, (AX)(R9*8)
+	MOVWQZX      (CX), R9
+	VMOVSD       X0, (AX)(R9*8)
+	ADDQ         $0x10, CX
+	ADDQ         $0x04, DX
+	DECQ         BX
+	JNZ          slice
 	VZEROUPPER
 	RET
 

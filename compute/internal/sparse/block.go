@@ -33,6 +33,8 @@ type Block struct {
 	Index  []int32
 	Value  []float64
 
+	rounded []float32 // Value as Multiply reads it, in a matrix from Rounded
+
 	depth  []int32  // per slice of Lanes rows, the length of its longest
 	row    []uint16 // per lane, counted from Lo, longest first
 	offset []int    // per row, the place of its first entry
@@ -59,6 +61,9 @@ func NewBlock(lo int, lengths []int32) Block {
 		}
 		b.depth[slice] = lengths[members[0]]
 		size += Lanes * int(b.depth[slice])
+	}
+	for len(b.row)%Lanes > 0 { // a spare lane repeats the last row, whose own sum stands
+		b.row = append(b.row, b.row[rows-1])
 	}
 	b.Index = make([]int32, size)
 	return b
@@ -92,11 +97,11 @@ func (b *Block) Span(i int) (first, end int) {
 
 // Multiply sets the block's rows of y to those of the product with x, which must be finite.
 func (b *Block) Multiply(y, x []float64) {
-	var sums [BlockRows]float64
-	b.tier.SumSlices(sums[:], b.depth, b.Index, b.Value, x[:b.width])
-	y = y[b.Lo:b.Hi]
-	for lane, row := range b.row {
-		y[row] = sums[lane]
+	y, x = y[b.Lo:b.Hi], x[:b.width]
+	if b.rounded != nil {
+		simd.SumSlices(b.tier, y, b.row, b.depth, b.Index, b.rounded, x)
+	} else {
+		simd.SumSlices(b.tier, y, b.row, b.depth, b.Index, b.Value, x)
 	}
 }
 

@@ -3,6 +3,7 @@ package sparse
 import (
 	"context"
 	"iter"
+	"unsafe"
 
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/internal/parallel"
@@ -47,7 +48,7 @@ func (m Matrix) Entries() int {
 func (m Matrix) Bytes() int64 {
 	bytes := 15 * int64(m.Len())
 	for i := range m {
-		bytes += 4*int64(len(m[i].Index)) + 8*int64(len(m[i].Value))
+		bytes += 4*int64(len(m[i].Index)+len(m[i].rounded)) + 8*int64(len(m[i].Value))
 	}
 	return bytes
 }
@@ -98,27 +99,43 @@ func (m Matrix) Reduce(ctx context.Context, body func(b *Block) Sums) (Sums, err
 	return total, err
 }
 
-// Multiply sets y to the product with x.
-func (m Matrix) Multiply(ctx context.Context, y, x []float64) error {
-	return m.Each(ctx, func(b *Block) { b.Multiply(y, x) })
-}
-
 // Refill returns a matrix of the same shape, with the values that fill writes over zeros.
 func (m Matrix) Refill(ctx context.Context, fill func(b *Block, value []float64)) (Matrix, error) {
-	if err := memory.CheckVectors("a copy of the weights", 1, m.Entries()); err != nil {
+	return derive(ctx, m, func(b, filled *Block, value []float64) {
+		filled.Value, filled.rounded = value, nil
+		fill(b, value)
+	})
+}
+
+// RoundingError bounds the relative change that Rounded makes to a value.
+const RoundingError = 0x1p-24
+
+// Rounded returns the matrix with its values rounded to float32 for products,
+// which then read a third less memory. They must lie in that type's normal range.
+func (m Matrix) Rounded(ctx context.Context) (Matrix, error) {
+	return derive(ctx, m, func(b, rough *Block, rounded []float32) {
+		rough.rounded = rounded
+		for e, value := range b.Value[:len(rounded)] {
+			rounded[e] = float32(value)
+		}
+	})
+}
+
+// derive copies every block, and hands change each copy with a zero for each entry.
+func derive[V float32 | float64](ctx context.Context, m Matrix, change func(b, copied *Block, values []V)) (Matrix, error) {
+	if err := memory.Check("a copy of the weights", int64(unsafe.Sizeof(V(0)))*int64(m.Entries())); err != nil {
 		return nil, err
 	}
 	// One array for all blocks can have huge pages, which cost far less to fault in.
-	values, rest := make([][]float64, len(m)), memory.Make[float64](m.Entries())
+	values, rest := make([][]V, len(m)), memory.Make[V](m.Entries())
 	for i := range m {
 		size := len(m[i].Index)
 		values[i], rest = rest[:size:size], rest[size:]
 	}
 	return Gather(ctx, m, func(b *Block) Block {
-		filled := *b
-		filled.Value = values[b.Lo/BlockRows]
-		fill(b, filled.Value)
-		return filled
+		copied := *b
+		change(b, &copied, values[b.Lo/BlockRows])
+		return copied
 	})
 }
 

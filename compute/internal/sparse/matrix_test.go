@@ -19,7 +19,7 @@ func TestRowsAndProductsMatchTheListsTheyCameFrom(t *testing.T) {
 			}
 		}))
 		x, y := testgraph.Blobs(random, n, 1, 1, 0).F64, make([]float64, n)
-		if err := m.Multiply(t.Context(), y, x); err != nil {
+		if err := m.Each(t.Context(), func(b *Block) { b.Multiply(y, x) }); err != nil {
 			t.Fatal(err)
 		}
 		for i := range n {

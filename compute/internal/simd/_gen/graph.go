@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	asm "github.com/mmcloughlin/avo/build"
@@ -9,11 +10,11 @@ import (
 )
 
 // sumSlices loads the four values of a vector one by one, because the gather
-// instructions are slower than that on many processors.
-func sumSlices() {
-	const ahead = 256 // entries to prefetch
-	function("sumSlicesAVX2", "func(sums *float64, depths *int32, slices int, index *int32, value, x *float64)")
-	sums, depths, slices := argument("sums"), argument("depths"), argument("slices")
+// instructions are slower than that on many processors. The matrix holds floats of so many bytes.
+func sumSlices(name string, bytes int) {
+	const ahead = 512 // entries to prefetch
+	function(name, fmt.Sprintf("func(y *float64, rows *uint16, depths *int32, slices int, index *int32, value *float%d, x *float64)", 8*bytes))
+	y, rows, depths, slices := argument("y"), argument("rows"), argument("depths"), argument("slices")
 	index, value, x := argument("index"), argument("value"), argument("x")
 	totals, depth := []reg.VecPhysical{reg.Y0, reg.Y1}, asm.GP32()
 
@@ -26,7 +27,7 @@ func sumSlices() {
 	asm.JZ(operand.LabelRef("store"))
 
 	asm.Label("entries")
-	asm.PREFETCHT0(operand.Mem{Base: value, Disp: 8 * ahead})
+	asm.PREFETCHT0(operand.Mem{Base: value, Disp: bytes * ahead})
 	asm.PREFETCHT0(operand.Mem{Base: index, Disp: 4 * ahead})
 	for half, total := range totals {
 		loaded := []reg.VecPhysical{reg.Y2, reg.Y3, reg.Y4, reg.Y5}
@@ -40,19 +41,33 @@ func sumSlices() {
 			asm.VBLENDPD(operand.U8(0b1010), loaded[2*pair+1], loaded[2*pair], loaded[2*pair])
 		}
 		asm.VBLENDPD(operand.U8(0b1100), loaded[2], loaded[0], loaded[0])
-		asm.VMULPD(operand.Mem{Base: value, Disp: 32 * half}, loaded[0], loaded[0])
+		var weights operand.Op = operand.Mem{Base: value, Disp: 4 * bytes * half}
+		if bytes == 4 {
+			asm.VCVTPS2PD(weights, loaded[1])
+			weights = loaded[1]
+		}
+		asm.VMULPD(weights, loaded[0], loaded[0])
 		asm.VADDPD(loaded[0], total, total)
 	}
 	asm.ADDQ(operand.U8(32), index)
-	asm.ADDQ(operand.U8(64), value)
+	asm.ADDQ(operand.U8(8*bytes), value)
 	asm.DECL(depth)
 	asm.JNZ(operand.LabelRef("entries"))
 
 	asm.Label("store")
-	for half, total := range totals {
-		asm.VMOVUPD(total, operand.Mem{Base: sums, Disp: 32 * half})
+	for pair := 3; pair >= 0; pair-- {
+		sums := totals[pair/2].AsX()
+		if pair%2 == 1 {
+			asm.VEXTRACTF128(operand.U8(1), totals[pair/2], reg.X2)
+			sums = reg.X2
+		}
+		row := asm.GP64()
+		asm.MOVWQZX(operand.Mem{Base: rows, Disp: 4*pair + 2}, row)
+		asm.VMOVHPD(sums, operand.Mem{Base: y, Index: row, Scale: 8})
+		asm.MOVWQZX(operand.Mem{Base: rows, Disp: 4 * pair}, row)
+		asm.VMOVSD(sums, operand.Mem{Base: y, Index: row, Scale: 8})
 	}
-	asm.ADDQ(operand.U8(64), sums)
+	asm.ADDQ(operand.U8(16), rows)
 	asm.ADDQ(operand.U8(4), depths)
 	asm.DECQ(slices)
 	asm.JNZ(operand.LabelRef("slice"))
