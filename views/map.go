@@ -71,11 +71,12 @@ func (d painter) mapNotes(b box) {
 
 // drawMap draws a map in a box. A graph layout gets no ticks, since its coordinates mean nothing.
 func (d painter) drawMap(b box, panel Panel) *plot.Picture {
+	picture := d.Map.Draw(b.Area)
 	if d.Map.Placed.Kind != layout.KindGraph {
-		plot.Chart{Area: b.Area, XAxis: d.Map.XAxis, YAxis: d.Map.YAxis}.TickBorder(b.outer)
+		picture.TickBorder(b.outer)
 	}
 	d.zone(b.Area, PlotZone, panel, 0)
-	return d.Map.Draw(b.Area)
+	return picture
 }
 
 // light marks the restart points, the selected point and, if wanted, its neighbours in the graph.

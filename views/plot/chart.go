@@ -64,15 +64,22 @@ func WithAxes(a canvas.Area, gutter int, x, y Axis) Chart {
 }
 
 // TickBorder marks the axes on the border around the chart, with the labels just
-// inside it, which leaves a map all of its room.
+// inside it, which leaves a map all of its room. A label gives way to whatever is drawn already.
 func (c Chart) TickBorder(border canvas.Area) {
-	label := canvas.In(themes.Faint)
+	label := func(left, row int, text string) {
+		for column := range len(text) {
+			if c.At(left+column, row).Rune != ' ' {
+				return
+			}
+		}
+		c.Write(left, row, text, canvas.In(themes.Faint))
+	}
 	for _, tick := range c.YAxis.Ticks(yTickCount(c.H)) {
 		if _, row := c.Cell(c.XAxis.Min, tick.Value); row >= 0 && row < c.H-1 {
 			if c.Theme.Glyphs.HasBlocks() { // it points outward, and ASCII has none, lest it read as a sign
 				border.Set(0, row+1, '┤', border.At(0, row+1).Style)
 			}
-			c.Write(0, row, tick.Label, label)
+			label(0, row, tick.Label)
 		}
 	}
 	free := -1
@@ -80,7 +87,8 @@ func (c Chart) TickBorder(border canvas.Area) {
 		column, _ := c.Cell(tick.Value, c.YAxis.Min)
 		if left := column - len(tick.Label)/2; left > free && left+len(tick.Label) <= c.W {
 			border.Set(column+1, border.H-1, '┴', border.At(column+1, border.H-1).Style)
-			free = c.Write(left, c.H-1, tick.Label, label)
+			label(left, c.H-1, tick.Label)
+			free = left + len(tick.Label)
 		}
 	}
 }

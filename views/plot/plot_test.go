@@ -76,6 +76,17 @@ func TestAMapHasEqualAspectAndLeavesOutAFarOutlier(t *testing.T) {
 	}
 }
 
+func TestATicksLabelIsWholeOrAbsent(t *testing.T) {
+	border := blankArea(14, 9)
+	chart := Chart{border.Sub(1, 1, 12, 7), Axis{Max: 1}, Axis{Min: -1, Max: 1.5}}
+	_, row := chart.Cell(0, 0)
+	chart.Set(0, row, '●', canvas.Style{})
+	chart.TickBorder(border)
+	if lines := strings.Split(border.Plain(), "\n"); lines[row+1] != "┤●" || !slices.Contains(lines, "┤1") {
+		t.Errorf("got\n%s", border.Plain())
+	}
+}
+
 func TestADenseCloudShowsItsDensity(t *testing.T) {
 	random, xs, ys := rand.New(rand.NewPCG(1, 1)), make([]float64, 300_000), make([]float64, 300_000)
 	for i := range xs {
