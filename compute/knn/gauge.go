@@ -57,13 +57,13 @@ func (g *gauge) to(j int) float64 {
 	return s.rule.squared(g.fold(g.folder, g.row, row), total)
 }
 
-// toRun sets out to the squared distances from the origin to the rows from
-// first on, whose prepared values are in rows. Totals is scratch as long as out.
-func (g *gauge) toRun(out, totals []float64, first int, rows []float64) {
+// toRun sets out to the squared distances from the origin to the first of run,
+// whose prepared values are in rows. Totals is scratch as long as out.
+func (g *gauge) toRun(out, totals []float64, run []int32, rows []float64) {
 	rule := &g.space.rule
 	if rule.prepare == onSphere {
 		for at := range out {
-			out[at] = g.to(first + at)
+			out[at] = g.to(int(run[at]))
 		}
 		return
 	}
@@ -77,6 +77,16 @@ func (g *gauge) toRun(out, totals []float64, first int, rows []float64) {
 			out[at] = rule.squared(fold, totals[at])
 		}
 	}
+}
+
+// gatherPrepared returns the prepared values of some rows, one row after another.
+func (s *Space) gatherPrepared(rows []int32) []float64 {
+	values := make([]float64, len(rows)*s.dims)
+	for at, row := range rows {
+		into := values[at*s.dims:][:s.dims]
+		copy(into, s.prepared(int(row), into))
+	}
+	return values
 }
 
 func (g *gauge) fold(folder simd.Folder, a, b []float64) float64 {

@@ -20,8 +20,13 @@ const (
 //
 // Beyond that it draws pairs until it is confident to 1%. Where the median falls
 // in a gap, as between two equal and distant clusters, no sample can be: it then
-// counts every pair, or if they are too many, gives its largest sample's median.
+// counts every pair, or if they are too many, makes a survey.
 func (s *Space) MedianDistance(ctx context.Context, seed uint64) (float64, error) {
+	return s.medianDistance(ctx, seed, pairsBudget)
+}
+
+// medianDistance counts every pair only if that takes no more work than the budget.
+func (s *Space) medianDistance(ctx context.Context, seed uint64, budget float64) (float64, error) {
 	n := s.Len()
 	pairs := float64(n) * float64(n-1) / 2
 	everything := bracket{0, 1, math.Inf(1)}
@@ -44,12 +49,13 @@ func (s *Space) MedianDistance(ctx context.Context, seed uint64) (float64, error
 		if small {
 			break
 		}
-		if b.low >= b.middle/square(1.01) && b.high <= b.middle/square(0.99) {
+		if b.settled() {
 			return math.Sqrt(b.middle), nil
 		}
 	}
-	if !small && pairs*float64(s.dims+24) > pairsBudget {
-		return math.Sqrt(b.middle), nil
+	if affordable := budget / float64(s.dims+24); !small && pairs > affordable {
+		median, err := s.surveyedMedian(ctx, seed, b, affordable)
+		return math.Sqrt(median), err
 	}
 	if small {
 		if median, found, err := s.screenedMedian(ctx, b); found || err != nil {
@@ -70,6 +76,11 @@ func middleRanks(zeros, all int) [2]int { return [2]int{(zeros + all - 1) / 2, (
 
 // bracket is an estimate of the median, and bounds that all but surely hold it.
 type bracket struct{ low, middle, high float64 }
+
+// settled reports whether the estimate's root is within 1% of the root of anything in the bracket.
+func (b bracket) settled() bool {
+	return b.low >= b.middle/square(1.01) && b.high <= b.middle/square(0.99)
+}
 
 func bracketOf(sample []float64) bracket {
 	doubt := 2 / math.Sqrt(float64(len(sample))) // four standard errors of a share of ½
@@ -147,19 +158,22 @@ func (t *tally) add(b bracket, squared []float64) {
 
 // medianWithin visits every pair, and finds their median if it is in the bracket.
 func (s *Space) medianWithin(ctx context.Context, b bracket) (median float64, found bool, err error) {
+	return s.medianAmong(ctx, b, sequence(s.Len()), s.Len())
+}
+
+// medianAmong is medianWithin for the pairs up to about reach apart in an order
+// of the rows. Each row is then in as many pairs as the next.
+func (s *Space) medianAmong(ctx context.Context, b bracket, order []int32, reach int) (median float64, found bool, err error) {
 	var sum tally
 	var lock sync.Mutex
 	n, block := s.Len(), min(max(1<<12/s.dims, 32), 256)
 	err = s.measure(ctx, n, block, func(g *gauge, lo, hi int) {
 		var part tally
-		rows, out, totals := make([]float64, 0, (hi-lo)*s.dims), make([]float64, block), make([]float64, block)
-		for j := lo; j < hi; j++ {
-			rows = append(rows, s.prepared(j, g.theirs)...)
-		}
-		for i := lo + 1; i < n && ctx.Err() == nil; i++ {
+		rows, out, totals := s.gatherPrepared(order[lo:hi]), make([]float64, block), make([]float64, block)
+		for i := lo + 1; i < min(hi+reach, n) && ctx.Err() == nil; i++ {
 			run := out[:min(i, hi)-lo]
-			g.from(i)
-			g.toRun(run, totals, lo, rows)
+			g.from(int(order[i]))
+			g.toRun(run, totals, order[lo:hi], rows)
 			part.add(b, run)
 		}
 		lock.Lock()
