@@ -30,7 +30,7 @@ func NeighbourGraph(ctx context.Context, points matrix.Dense, options GraphOptio
 		return matrix.Sparse{}, err
 	}
 	if values := len(points.F32) + len(points.F64); points.Cols < 1 || values != points.Rows*points.Cols || points.F32 != nil && points.F64 != nil {
-		return matrix.Sparse{}, usagef("%d values, all in F32 or all in F64, must fill %d rows of %d columns", values, points.Rows, points.Cols)
+		return matrix.Sparse{}, Usagef("%d values, all in F32 or all in F64, must fill %d rows of %d columns", values, points.Rows, points.Cols)
 	}
 	r := new(Pipeline).Request(ctx)
 	n, err := r.neighbours(&dataset.Data{Name: "the input", Points: points, InputRows: points.Rows}, s, forOnce)

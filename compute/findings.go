@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -53,10 +52,16 @@ func findings(result *Result, health *Health) []Finding {
 		e.components(), e.lonePoints(), e.duplicates(), e.nearDuplicates(), e.outliers(), e.labels(),
 		e.hubs(), e.antihubs(), e.reciprocity(), e.dominance(), e.flatWeights(), e.recall(),
 	}
-	all = slices.DeleteFunc(all, func(f Finding) bool { return f.Topic == "" })
-	urgency := map[bool]int{true: 0, false: 1}
-	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Compare(urgency[a.Warning], urgency[b.Warning]) })
-	return all
+	var warnings, others []Finding
+	for _, f := range all {
+		switch {
+		case f.Warning:
+			warnings = append(warnings, f)
+		case f.Topic != "":
+			others = append(others, f)
+		}
+	}
+	return append(warnings, others...)
 }
 
 func (e examination) share(count int) float64 { return float64(count) / float64(e.Data.Len()) }

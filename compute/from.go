@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -46,7 +45,7 @@ func PointsCalled(data *dataset.Data, item string) (points []int32, err error) {
 	if row, err := strconv.Atoi(item); err == nil && row >= 0 && row < data.InputRows {
 		point, kept := data.Point(row)
 		if !kept {
-			return nil, usagef("row %d was left out for a missing value", row)
+			return nil, Usagef("row %d was left out for a missing value", row)
 		}
 		return []int32{int32(point)}, nil
 	}
@@ -56,7 +55,7 @@ func PointsCalled(data *dataset.Data, item string) (points []int32, err error) {
 		}
 	}
 	if points == nil {
-		return nil, usagef("%q is no name in %s, and no row from 0 to %d", item, data.Name, data.InputRows-1)
+		return nil, Usagef("%q is no name in %s, and no row from 0 to %d", item, data.Name, data.InputRows-1)
 	}
 	return points, nil
 }
@@ -68,54 +67,4 @@ func FromList(data *dataset.Data, points []int32) string {
 		rows[i] = strconv.Itoa(data.Row(int(point)))
 	}
 	return JoinList(rows)
-}
-
-// Nearest is the points closest to a result's From points by plain distance,
-// those points themselves first.
-type Nearest struct {
-	Points  []int32
-	Squared []float64
-}
-
-const (
-	nearestKept    = 1000
-	nearestSources = 32 // each costs a scan of all the points
-)
-
-type nearestKey string
-
-// Nearest ranks by distance what personalised PageRank ranks by walking. It is
-// nil for an imported graph, which has no points to measure.
-func (r *Request) Nearest(result *Result) (*Nearest, error) {
-	space, from := result.space, result.From
-	if space == nil || from == nil || len(from) > nearestSources {
-		return nil, nil
-	}
-	return step[Nearest]{stage: StageAgreement, parent: cache.Identity(space), own: nearestKey(result.Settings.From),
-		run: func(ctx context.Context, _ *cache.Progress) (*Nearest, error) {
-			least := map[int32]float64{}
-			for _, source := range from {
-				points, squared, err := space.Nearest(ctx, int(source), min(nearestKept, space.Len()-1))
-				if err != nil {
-					return nil, err
-				}
-				for i, point := range points {
-					if known, ok := least[point]; !ok || squared[i] < known {
-						least[point] = squared[i]
-					}
-				}
-			}
-			var others []int32
-			for point := range least {
-				if !slices.Contains(from, point) {
-					others = append(others, point)
-				}
-			}
-			slices.SortFunc(others, func(a, b int32) int { return cmp.Or(cmp.Compare(least[a], least[b]), cmp.Compare(a, b)) })
-			nearest := &Nearest{slices.Concat(from, others[:min(len(others), nearestKept)]), make([]float64, len(from))}
-			for _, point := range nearest.Points[len(from):] {
-				nearest.Squared = append(nearest.Squared, least[point])
-			}
-			return nearest, nil
-		}}.get(r)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"knnrank/compute/dataset"
 	"knnrank/compute/internal/cache"
@@ -65,7 +66,7 @@ func (r *Request) standardize(data *dataset.Data, s Settings) (*dataset.Data, er
 		return data, nil
 	}
 	if data.Graph != nil {
-		return nil, usagef("%s is a graph, and has no columns to standardize", data.Name)
+		return nil, Usagef("%s is a graph, and has no columns to standardize", data.Name)
 	}
 	return step[dataset.Data]{stage: StageLoad, parent: cache.Identity(data), own: standardized{}, tier: cache.Dear,
 		run: func(ctx context.Context, _ *cache.Progress) (*dataset.Data, error) { return data.Standardized(ctx) },
@@ -83,4 +84,23 @@ func (r *Request) space(data *dataset.Data, metric knn.Metric) (*knn.Space, erro
 			}
 			return space, nil
 		}}.get(r)
+}
+
+// CheckOutput refuses a path that is one of the files that the settings read.
+// stdin is consulted for a file that was redirected there, and may be nil.
+func (s Settings) CheckOutput(path string, stdin *os.File) error {
+	output, err := os.Stat(path)
+	if err != nil || !output.Mode().IsRegular() {
+		return nil
+	}
+	for _, input := range []string{s.File, s.Names, s.Labels, s.Neighbours} {
+		info, err := os.Stat(input)
+		if input == StandardInput {
+			info, err = stdin.Stat()
+		}
+		if err == nil && os.SameFile(info, output) {
+			return Usagef("%s is an input, and is never overwritten: choose another name", path)
+		}
+	}
+	return nil
 }

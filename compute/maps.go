@@ -24,7 +24,7 @@ func (r *Request) Projection(s Settings) (*layout.Map, error) {
 	}
 	if data.Graph != nil {
 		if s.Layout == LayoutPCA {
-			return nil, usagef("%s is a graph, and has no columns for PCA", data.Name)
+			return nil, Usagef("%s is a graph, and has no columns for PCA", data.Name)
 		}
 		return nil, nil
 	}
@@ -47,7 +47,7 @@ func columnMap(data *dataset.Data, columns []string) (placed *layout.Map, err er
 		placed.Y, err = data.Numeric(columns[1])
 	}
 	if err != nil {
-		return nil, usagef("layout: %v", err)
+		return nil, Usagef("layout: %v", err)
 	}
 	return placed, nil
 }

@@ -75,3 +75,11 @@ func Find(ctx context.Context, data *dataset.Data, query string) (*Matches, erro
 	}
 	return &Matches{slices.Concat(byFit[:]...), leftOut && byFit[whole] == nil}, nil
 }
+
+// LabelsOf is each point's label, or nil if the data has none.
+func LabelsOf(data *dataset.Data) []int32 {
+	if data.Labels == nil {
+		return nil
+	}
+	return data.Labels.Of
+}

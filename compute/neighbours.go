@@ -1,14 +1,11 @@
 package compute
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"knnrank/compute/dataset"
-	"knnrank/compute/graph"
 	"knnrank/compute/internal/cache"
 	"knnrank/compute/internal/memory"
 	"knnrank/compute/knn"
@@ -134,7 +131,7 @@ func (r *Request) neighbours(data *dataset.Data, s Settings, wanted purpose) (*N
 
 func (r *Request) findLists(n *Neighbours, s Settings, wanted purpose) (err error) {
 	if n.K > n.MaxK {
-		return usagef("k is %d, but %s has %d points: k can be at most %d", n.K, n.Data.Name, n.Data.Len(), n.MaxK)
+		return Usagef("k is %d, but %s has %d points: k can be at most %d", n.K, n.Data.Name, n.Data.Len(), n.MaxK)
 	}
 	if n.space, err = r.space(n.Data, s.Metric); err != nil {
 		return err
@@ -191,49 +188,19 @@ func (r *Request) searchAt(space *knn.Space, width int, laterBytes int64, s Sett
 func (r *Request) importLists(n *Neighbours, s Settings) (err error) {
 	switch {
 	case s.Neighbours != "":
-		return usagef("%s is a graph already: --neighbours goes with the points it was made from", n.Data.Name)
+		return Usagef("%s is a graph already: --neighbours goes with the points it was made from", n.Data.Name)
 	case s.Metric != knn.Euclidean && string(s.Metric) != n.Data.Graph.Metric:
-		return usagef("%s is a graph already, so the metric does not apply", n.Data.Name)
+		return Usagef("%s is a graph already, so the metric does not apply", n.Data.Name)
 	case n.MaxK == 0:
 		return fmt.Errorf("%s: the graph has no edges", n.Data.Name)
 	case !n.HasDistances() && s.K > 0:
-		return usagef("%s holds finished weights, so k does not apply", n.Data.Name)
+		return Usagef("%s holds finished weights, so k does not apply", n.Data.Name)
 	case n.K > n.MaxK:
-		return usagef("k is %d, but %s lists at most %d neighbours per point", n.K, n.Data.Name, n.MaxK)
+		return Usagef("k is %d, but %s lists at most %d neighbours per point", n.K, n.Data.Name, n.MaxK)
 	}
 	n.search, err = step[search]{stage: StageLoad, parent: cache.Identity(n.Data), own: Imported, tier: cache.Dear,
 		run: func(context.Context, *cache.Progress) (*search, error) {
 			return &search{n.Data.Graph.Arcs, Imported, func(int) float64 { return math.NaN() }}, nil
 		}}.get(r)
 	return err
-}
-
-// LabelsOf is each point's label, or nil if the data has none.
-func LabelsOf(data *dataset.Data) []int32 {
-	if data.Labels == nil {
-		return nil
-	}
-	return data.Labels.Of
-}
-
-// Listed is the value at which one point lists another, if it does.
-func (n *Neighbours) Listed(from, to int32) (value float64, found bool) {
-	index, values := n.Lists.Row(int(from))
-	if at := slices.Index(index, to); at >= 0 {
-		return values[at], true
-	}
-	return 0, false
-}
-
-// Listers is the points that list a point, the closest tie first.
-func (n *Neighbours) Listers(point int32) []int32 {
-	listers := graph.Listers(*n.Lists, int(point))
-	away := make(map[int32]float64, len(listers))
-	for _, lister := range listers {
-		if away[lister], _ = n.Listed(lister, point); !n.HasDistances() {
-			away[lister] = -away[lister]
-		}
-	}
-	slices.SortStableFunc(listers, func(a, b int32) int { return cmp.Compare(away[a], away[b]) })
-	return listers
 }

@@ -2,7 +2,6 @@ package compute
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"knnrank/compute/dataset"
@@ -31,25 +30,6 @@ func (r *Result) CopiesNote() string {
 	}
 	return fmt.Sprintf("Exact copies are present (%s, the largest ×%s) and distort both scores.",
 		words.Count(len(groups), "group"), words.Int(len(groups[0])))
-}
-
-// CheckOutput refuses a path that is one of the files that the settings read.
-// stdin is consulted for a file that was redirected there, and may be nil.
-func (s Settings) CheckOutput(path string, stdin *os.File) error {
-	output, err := os.Stat(path)
-	if err != nil || !output.Mode().IsRegular() {
-		return nil
-	}
-	for _, input := range []string{s.File, s.Names, s.Labels, s.Neighbours} {
-		info, err := os.Stat(input)
-		if input == StandardInput {
-			info, err = stdin.Stat()
-		}
-		if err == nil && os.SameFile(info, output) {
-			return usagef("%s is an input, and is never overwritten: choose another name", path)
-		}
-	}
-	return nil
 }
 
 // Shape is the data's size in a few characters: "70×2", or "graph of 70".

@@ -37,7 +37,7 @@ func count(name, help string, least, most int, field func(*Settings) *int) Optio
 		Set: func(s *Settings, value string) error {
 			n, err := strconv.Atoi(value)
 			if err != nil || n < least || n > most {
-				return usagef("%s must be a whole number from %d to %d, not %q", name, least, most, value)
+				return Usagef("%s must be a whole number from %d to %d, not %q", name, least, most, value)
 			}
 			*field(s) = n
 			return nil
@@ -52,7 +52,7 @@ func number(name, argument, help, wanted string, allowed func(float64) bool, fie
 		Set: func(s *Settings, value string) error {
 			x, err := strconv.ParseFloat(value, 64)
 			if err != nil || math.IsInf(x, 0) || !allowed(x) {
-				return usagef("%s must be %s, not %q", name, wanted, value)
+				return Usagef("%s must be %s, not %q", name, wanted, value)
 			}
 			*field(s) = x + 0 // −0 becomes 0
 			return nil

@@ -98,7 +98,7 @@ func dataOptions() []Option {
 			Get: func(s Settings) string { return strconv.FormatUint(s.Seed, 10) },
 			Set: func(s *Settings, value string) (err error) {
 				if s.Seed, err = strconv.ParseUint(value, 10, 32); err != nil {
-					return usagef("seed must be a whole number from 0 to %d, not %q", uint32(math.MaxUint32), value)
+					return Usagef("seed must be a whole number from 0 to %d, not %q", uint32(math.MaxUint32), value)
 				}
 				return nil
 			},
@@ -157,7 +157,7 @@ func scoreOptions() []Option {
 			Set: func(s *Settings, value string) (err error) {
 				if s.Layout = value; s.layoutColumns() == nil {
 					if s.Layout, err = OneOf("layout", value, LayoutAuto, LayoutPCA, LayoutGraph); err != nil {
-						return usagef("layout must be auto, pca, graph or two columns A,B, not %q", value)
+						return Usagef("layout must be auto, pca, graph or two columns A,B, not %q", value)
 					}
 				}
 				return nil

@@ -41,7 +41,7 @@ func (r *Request) reuseLists(n *Neighbours, s Settings) (err error) {
 	}
 	n.MaxK = min(n.MaxK, n.search.lists.Width())
 	if s.K > n.MaxK {
-		return usagef("k is %d, but %s lists only %d neighbours per point", s.K, s.Neighbours, n.MaxK)
+		return Usagef("k is %d, but %s lists only %d neighbours per point", s.K, s.Neighbours, n.MaxK)
 	}
 	n.K = min(n.K, n.MaxK)
 	return nil

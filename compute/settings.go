@@ -1,9 +1,6 @@
 package compute
 
 import (
-	"fmt"
-	"strings"
-
 	"knnrank/compute/dataset"
 	"knnrank/compute/graph"
 	"knnrank/compute/knn"
@@ -161,30 +158,4 @@ func (s Settings) layoutColumns() []string {
 		return columns
 	}
 	return nil
-}
-
-// UsageError is a setting that is wrong in itself or for the data at hand, as
-// opposed to data that is wrong.
-type UsageError string
-
-func (e UsageError) Error() string { return string(e) }
-
-func usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }
-
-// OneOf finds a value among choices, in any letter case. Its error speaks of the setting by name.
-func OneOf[T ~string](name, value string, choices ...T) (T, error) {
-	for _, choice := range choices {
-		if strings.EqualFold(value, string(choice)) {
-			return choice, nil
-		}
-	}
-	return "", usagef("%s must be one of %s, not %q", name, strings.Join(names(choices), ", "), value)
-}
-
-func names[T ~string](values []T) []string {
-	list := make([]string, len(values))
-	for i, value := range values {
-		list[i] = string(value)
-	}
-	return list
 }

@@ -59,12 +59,7 @@ func (t *Trials) Skipped() string {
 
 // Mean averages the scored trials. It is Tied if there are none.
 func (t *Trials) Mean() rank.Agreement {
-	mean := rank.Agreement{Tied: len(t.Scored) == 0}
-	for _, m := range []int{5, 10, 20} {
-		if m <= t.Points {
-			mean.Overlap = append(mean.Overlap, rank.Overlap{M: m})
-		}
-	}
+	mean := rank.Agreement{Tied: len(t.Scored) == 0, Overlap: rank.Overlaps(t.Points)}
 	if mean.Tied {
 		return mean
 	}
@@ -134,10 +129,10 @@ func (r *Request) trialSource(s Settings, trials *Trials) (draw func() *dataset.
 	// Four fifths keeps most of the structure; past 2,000 points trials would stop being quick.
 	trials.Subsampled, trials.Points = true, cmp.Or(s.Points, max(2, min(data.Len()*4/5, 2000)))
 	if trials.Points >= data.Len() {
-		return nil, usagef("%s has only %s, too few for subsamples of %d", data.Name, words.Count(data.Len(), "point"), trials.Points)
+		return nil, Usagef("%s has only %s, too few for subsamples of %d", data.Name, words.Count(data.Len(), "point"), trials.Points)
 	}
 	if s.K >= trials.Points {
-		return nil, usagef("k is %d, but each trial has only %d points: lower k or raise --points", s.K, trials.Points)
+		return nil, Usagef("k is %d, but each trial has only %d points: lower k or raise --points", s.K, trials.Points)
 	}
 	seed := s.Seed << 32
 	return func() *dataset.Data {

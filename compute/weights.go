@@ -50,7 +50,7 @@ func (r *Request) weights(n *Neighbours, s Settings) (*Weights, error) {
 		},
 	}.get(r)
 	if errors.Is(err, graph.ErrNoEdges) && w.Kernel.Sigma > 0 {
-		return nil, usagef("sigma %.3g is too small: no edge is left (automatic sigma is %.4g)", w.Kernel.Sigma, w.AutoSigma)
+		return nil, Usagef("sigma %.3g is too small: no edge is left (automatic sigma is %.4g)", w.Kernel.Sigma, w.AutoSigma)
 	}
 	if err == nil && !n.HasDistances() {
 		n.Lists, err = r.heaviestFirst(w.Unbalanced)
@@ -89,11 +89,11 @@ func (r *Request) chooseKernel(w *Weights, s Settings) (err error) {
 	switch {
 	case !w.HasDistances():
 		if s.Kernel == Perplexity || s.Sigma > 0 {
-			return usagef("%s holds finished weights, so sigma and perplexity do not apply", w.Data.Name)
+			return Usagef("%s holds finished weights, so sigma and perplexity do not apply", w.Data.Name)
 		}
 	case s.Kernel == Perplexity:
 		if w.Kernel.Perplexity = s.PerplexityAt(w.K); w.Kernel.Perplexity > float64(w.K) {
-			return usagef("perplexity %g is above k = %d: it must lie between 1 and k", s.Perplexity, w.K)
+			return Usagef("perplexity %g is above k = %d: it must lie between 1 and k", s.Perplexity, w.K)
 		}
 	default:
 		w.AutoSigma, err = r.AutoSigma(w.Data, s)

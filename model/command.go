@@ -95,7 +95,7 @@ func (m *Model) runCommand(line string) {
 	switch {
 	case line == "":
 	case name == "q" || name == "quit":
-		m.quit()
+		m.quitAfterExport()
 	case !found:
 		m.complain(fmt.Errorf("there is no setting %q: press : to list them", name))
 	default:

@@ -156,6 +156,7 @@ func generalKeys() []binding {
 		bind("ctrl+z", "ctrl+z", "suspend", "", issue(tea.Suspend)).onlyLocal(),
 		bind("ctrl+l", "ctrl+l", "redraw", "", issue(tea.ClearScreen)).keepsFollowing(),
 		bind("?", "?", "these keys", "help", press((*Model).showHelp)).keepsFollowing(),
-		bind("q|ctrl+c", "q", "quit", "quit", press((*Model).quit)),
+		bind("ctrl+c", "ctrl+c", "quit at once, even in mid-export", "", press((*Model).quit)),
+		bind("q", "q", "quit", "quit", press((*Model).quitAfterExport)),
 	)
 }

@@ -22,6 +22,7 @@ type output struct {
 	content   content
 	path      string
 	overwrite bool
+	thenQuit  bool
 }
 
 // delivered is the text for the clipboard, if that is where an output goes.
@@ -69,16 +70,29 @@ func (m *Model) deliver() {
 	case errors.Is(err, errExists):
 		m.openMenu("Overwrite?",
 			choice{Item: views.Item{Label: "no", Detail: "choose another name"}, pick: func() { m.askPath(*o) }},
-			choice{Item: views.Item{Label: "yes", Detail: "replace it"}, pick: func() { m.send(&output{o.what, o.content, o.path, true}) }})
+			choice{Item: views.Item{Label: "yes", Detail: "replace it"}, pick: func() { m.send(&output{what: o.what, content: o.content, path: o.path, overwrite: true}) }})
 		m.dialog.intro = []string{o.path + " exists."}
 	case err != nil:
 		m.complain(err)
+	case o.thenQuit:
+		m.quit()
 	case o.path != "":
 		m.say("Wrote " + o.what + " to " + o.path + ".")
 	default:
 		m.work.issue(func() tea.Msg { return CopyMsg(text) })
 		m.say("Copied " + o.what + ".")
 	}
+}
+
+// quitAfterExport lets a file that is being written finish. If that fails, the explorer stays to say so.
+func (m *Model) quitAfterExport() {
+	j := &m.jobs.output
+	if !j.busy() || j.wanted.path == "" {
+		m.quit()
+		return
+	}
+	j.wanted.thenQuit = true
+	m.say("Quitting once " + j.wanted.path + " is written; ctrl+c abandons it.")
 }
 
 func (m *Model) askPath(o output) {

@@ -32,7 +32,7 @@ func (a *app) exploreCommand() *cobra.Command {
 	command.RunE = a.action(func(command *cobra.Command) error {
 		if _, err := os.Stat(a.settings.File); err != nil && len(a.settings.File) > 2 {
 			if similar := command.SuggestionsFor(a.settings.File); len(similar) > 0 {
-				return usagef("there is no file or command %q: did you mean %s?", a.settings.File, similar[0])
+				return compute.Usagef("there is no file or command %q: did you mean %s?", a.settings.File, similar[0])
 			}
 		}
 		config := a.modelConfig()
@@ -69,9 +69,9 @@ func (a *app) modelConfig() model.Config {
 func checkStep(config model.Config) error {
 	switch steps := len(lesson.Steps()); {
 	case config.LessonStep < 0 || config.LessonStep > steps:
-		return usagef("step must be from 1 to %d", steps)
+		return compute.Usagef("step must be from 1 to %d", steps)
 	case config.LessonStep > 0 && config.Class == nil && config.Settings != compute.Defaults():
-		return usagef("each step of the lesson has its own data and settings: change them from inside it")
+		return compute.Usagef("each step of the lesson has its own data and settings: change them from inside it")
 	}
 	return nil
 }
@@ -82,10 +82,10 @@ func (a *app) explore(ctx context.Context, config model.Config, started func(*se
 	}
 	terminal, err := session.OpenLocal()
 	if err != nil {
-		return usagef("the explorer needs a terminal: use `knnrank rank` for the scores as text, or `knnrank snapshot` for a picture")
+		return compute.Usagef("the explorer needs a terminal: use `knnrank rank` for the scores as text, or `knnrank snapshot` for a picture")
 	}
 	if config.Settings.File == compute.StandardInput && term.IsTerminal(os.Stdin.Fd()) {
-		return usagef("- reads data from standard input, but nothing is piped in")
+		return compute.Usagef("- reads data from standard input, but nothing is piped in")
 	}
 	size := terminal.Size()
 	config.Width, config.Height = size.Width, size.Height

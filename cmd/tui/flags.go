@@ -100,11 +100,11 @@ func (f *flags) settings(args []string) (compute.Settings, error) {
 	s := compute.Defaults()
 	if len(args) > 0 {
 		if s.File = args[0]; s.File == "" {
-			return s, usagef("the file name is empty")
+			return s, compute.Usagef("the file name is empty")
 		}
 		for _, name := range []string{"dataset", "dims"} {
 			if _, given := f.given[name]; given {
-				return s, usagef("--%s is for built-in data, and cannot go with a file", name)
+				return s, compute.Usagef("--%s is for built-in data, and cannot go with a file", name)
 			}
 		}
 	}
@@ -120,7 +120,7 @@ func (f *flags) settings(args []string) (compute.Settings, error) {
 		}
 		for _, earlier := range applied {
 			if earlier.Get(s) != earlier.Get(before) {
-				return s, usagef("--%s cannot go with --%s %s", option.Name, earlier.Name, f.given[earlier.Name])
+				return s, compute.Usagef("--%s cannot go with --%s %s", option.Name, earlier.Name, f.given[earlier.Name])
 			}
 		}
 		applied = append(applied, option)

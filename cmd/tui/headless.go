@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -54,7 +53,7 @@ func (a *app) compute(ctx context.Context, work func(*compute.Request) error) er
 func (a *app) batchAction(body func(*cobra.Command) error) func(*cobra.Command, []string) error {
 	return a.action(func(command *cobra.Command) error {
 		if builtin, _ := a.settings.Builtin(); a.settings.Points > 0 && !builtin.Sized {
-			return usagef("--points sizes generated data and trials, and cannot cut this input down")
+			return compute.Usagef("--points sizes generated data and trials, and cannot cut this input down")
 		}
 		return body(command)
 	})
@@ -81,9 +80,5 @@ func writeTo(ctx context.Context, path string, write func(io.Writer) error) erro
 	if path != "" && path != "-" {
 		return export.ToFile(ctx, path, write)
 	}
-	out := bufio.NewWriterSize(os.Stdout, 1<<16)
-	if err := write(out); err != nil {
-		return err
-	}
-	return out.Flush()
+	return export.ToStream(ctx, os.Stdout, write)
 }

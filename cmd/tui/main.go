@@ -45,7 +45,7 @@ func run(ctx context.Context, args []string) (exitCode int) {
 	case ctx.Err() != nil:
 		return exitInterrupted
 	case !a.started:
-		err = compute.UsageError(fmt.Sprintf("%v (see %s --help)", err, command))
+		err = compute.Usagef("%v (see %s --help)", err, command)
 	}
 	say("knnrank: " + err.Error())
 	if errors.As(err, new(compute.UsageError)) {
@@ -56,7 +56,3 @@ func run(ctx context.Context, args []string) (exitCode int) {
 
 // say writes a line to standard error. It may hold text from the user's files.
 func say(line string) { fmt.Fprintln(os.Stderr, words.Printable(line)) }
-
-func usagef(format string, args ...any) error {
-	return compute.UsageError(fmt.Sprintf(format, args...))
-}

@@ -31,11 +31,11 @@ func (a *app) rankCommand() *cobra.Command {
 	command.RunE = a.batchAction(func(command *cobra.Command) error {
 		if ending := strings.ToLower(filepath.Ext(*output)); !command.Flags().Changed("format") {
 			if format.value = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".json": "json"}[ending]; format.value == "" {
-				return usagef("%s: name a .csv, .json or .txt file, or give --format", *output)
+				return compute.Usagef("%s: name a .csv, .json or .txt file, or give --format", *output)
 			}
 		}
 		if *top < 1 && command.Flags().Changed("top") {
-			return usagef("top must be at least 1, not %d", *top)
+			return compute.Usagef("top must be at least 1, not %d", *top)
 		}
 		if err := a.settings.CheckOutput(*output, os.Stdin); err != nil {
 			return err

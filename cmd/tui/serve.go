@@ -41,12 +41,12 @@ func (a *app) serveCommand() *cobra.Command {
 	command.RunE = a.action(func(command *cobra.Command) error {
 		switch {
 		case config.MaxSessions < 1 || config.MaxSessions > 10_000 || config.IdleTimeout <= 0:
-			return usagef("max-sessions must be from 1 to 10000, and idle-timeout above 0")
+			return compute.Usagef("max-sessions must be from 1 to 10000, and idle-timeout above 0")
 		case flags.Changed("authorized-keys") && config.AuthorizedKeys == "":
-			return usagef("the name of the authorized-keys file is empty")
+			return compute.Usagef("the name of the authorized-keys file is empty")
 		}
 		if _, err := session.OpenLocal(); err != nil && config.Present {
-			return usagef("--present needs a terminal to present from")
+			return compute.Usagef("--present needs a terminal to present from")
 		}
 		return a.serve(command.Context(), config)
 	})

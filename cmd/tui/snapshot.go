@@ -54,7 +54,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 func (a *app) prepareSnapshot(config *model.Config, size, keys, output string) (write func(io.Writer, *canvas.Canvas) error, err error) {
 	_, err = fmt.Sscanf(size+"\n", "%dx%d\n", &config.Width, &config.Height)
 	if err != nil || config.Width < 1 || config.Height < 1 || config.Width > widestSnapshot || config.Height > tallestSnapshot {
-		return nil, usagef("size must be like 120x40, and at most %dx%d, not %q", widestSnapshot, tallestSnapshot, size)
+		return nil, compute.Usagef("size must be like 120x40, and at most %dx%d, not %q", widestSnapshot, tallestSnapshot, size)
 	}
 	if _, err := model.ParseKeys(keys); err != nil {
 		return nil, compute.UsageError(err.Error())

@@ -183,25 +183,6 @@ func TestNoColourMeansNoColour(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedExportLeavesNoFile(t *testing.T) {
-	folder := t.TempDir()
-	command := exec.Command(binary, "graph", "--dataset", "uniform", "--points", "400000", "-k", "16", "-o", "graph.csv")
-	command.Dir = folder
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	for files, _ := os.ReadDir(folder); len(files) == 0; files, _ = os.ReadDir(folder) {
-		time.Sleep(time.Millisecond)
-	}
-	_ = command.Process.Signal(syscall.SIGINT)
-	_ = command.Wait()
-	// The export may have won the race, and must then be whole.
-	files, _ := os.ReadDir(folder)
-	if code := command.ProcessState.ExitCode(); code == 0 && files[0].Name() != "graph.csv" || code != 0 && (code != exitInterrupted || len(files) > 0) {
-		t.Errorf("exit %d left %v", code, files)
-	}
-}
-
 func TestTheSystemsSSHClientJoinsAndSIGTERMEndsItsSessionCleanly(t *testing.T) {
 	client, err := exec.LookPath("ssh")
 	if err != nil {

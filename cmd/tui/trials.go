@@ -26,7 +26,7 @@ func (a *app) trialsCommand() *cobra.Command {
 	format := addChoiceFlag(command, "format", "output format", "table", "json")
 	command.RunE = a.action(func(command *cobra.Command) error {
 		if *count < 1 || *count > compute.MaxTrials {
-			return usagef("trials must be from 1 to %s, not %d", words.Int(compute.MaxTrials), *count)
+			return compute.Usagef("trials must be from 1 to %s, not %d", words.Int(compute.MaxTrials), *count)
 		}
 		var trials *compute.Trials
 		var notes []string

@@ -3,7 +3,7 @@
 package export
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -40,12 +40,13 @@ func toFile(ctx context.Context, path string, write func(io.Writer) error) error
 	path, descriptor := followLinks(path)
 	if old != nil {
 		// Opening also proves that the user may change the file: a rename would not ask.
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		// A named pipe does not open until it has a reader.
+		file, err := unlessCancelled(ctx, func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0) })
 		if err != nil {
 			return err
 		}
 		if descriptor || !old.Mode().IsRegular() {
-			return fill(ctx, file, write)
+			return cmp.Or(ToStream(ctx, file, write), file.Close())
 		}
 		_ = file.Close()
 	}
@@ -64,7 +65,7 @@ func toFile(ctx context.Context, path string, write func(io.Writer) error) error
 	if old != nil {
 		_ = file.Chmod(mode) // past the umask; some file systems have no modes
 	}
-	if err := fill(ctx, file, write); err != nil {
+	if err := cmp.Or(buffered(ctx, file, write), file.Close(), ctx.Err()); err != nil {
 		return err
 	}
 	return os.Rename(temporary, path)
@@ -89,41 +90,4 @@ func followLinks(path string) (target string, descriptor bool) {
 		path = next
 	}
 	return path, false
-}
-
-// fill writes and closes a file.
-func fill(ctx context.Context, file *os.File, write func(io.Writer) error) error {
-	buffered := bufio.NewWriterSize(cancellable{ctx, file}, 64<<10)
-	err := write(buffered)
-	if err == nil {
-		err = buffered.Flush()
-	}
-	if closing := file.Close(); err == nil {
-		err = closing
-	}
-	if err == nil {
-		err = ctx.Err()
-	}
-	return err
-}
-
-// cancellable writes in pieces, and stops between them once its context is done.
-type cancellable struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (c cancellable) Write(data []byte) (int, error) {
-	const piece = 2 << 20
-	written := 0
-	for written < len(data) {
-		if err := c.ctx.Err(); err != nil {
-			return written, err
-		}
-		n, err := c.w.Write(data[written:min(written+piece, len(data))])
-		if written += n; err != nil {
-			return written, err
-		}
-	}
-	return written, nil
 }

@@ -41,7 +41,7 @@ type Health struct {
 
 	LabelAgreement float64   // the mean of Agreement; NaN without labels
 	Agreement      []float32 // per point, the share of its labelled neighbours with its label, or NaN; nil without labels
-	Mislabelled    []int32   // more than half of the neighbours carry one other label; worst first
+	Mislabelled    []int32   // more than half of the neighbours carry one other label; least Agreement first
 
 	Duplicates     *Groups // within DuplicateWithin; never nil
 	NearDuplicates *Groups // within NearWithin, so these include the duplicates; never nil

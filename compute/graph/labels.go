@@ -80,7 +80,7 @@ func (h *Health) compareLabels(ctx context.Context, lists matrix.Sparse, labels 
 	}
 	h.LabelAgreement = overall.value()
 	slices.SortFunc(h.Mislabelled, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(rival[b], rival[a]), cmp.Compare(own[a], own[b]), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(own[a], own[b]), cmp.Compare(rival[b], rival[a]), cmp.Compare(a, b))
 	})
 	return nil
 }

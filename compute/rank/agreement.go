@@ -21,14 +21,19 @@ type Overlap struct {
 	Share float64
 }
 
-// Agree compares two rankings of the same points.
-func Agree(a, b *Ranking) Agreement {
-	result := Agreement{Tied: a.Flat || b.Flat}
+// Overlaps is the sizes that an Agreement of so many points has, with no shares yet.
+func Overlaps(points int) (overlaps []Overlap) {
 	for _, m := range []int{5, 10, 20} {
-		if m <= len(a.Order) {
-			result.Overlap = append(result.Overlap, Overlap{M: m})
+		if m <= points {
+			overlaps = append(overlaps, Overlap{M: m})
 		}
 	}
+	return overlaps
+}
+
+// Agree compares two rankings of the same points.
+func Agree(a, b *Ranking) Agreement {
+	result := Agreement{Tied: a.Flat || b.Flat, Overlap: Overlaps(len(a.Order))}
 	if !result.Tied {
 		result.Pearson, result.Spearman = correlation(a.Scores, b.Scores), correlation(a.midranks(), b.midranks())
 		measureOverlaps(a, b, result.Overlap)
