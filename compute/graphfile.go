@@ -52,5 +52,9 @@ func (n *Neighbours) MetricName(s Settings) string {
 }
 
 func fileOver(data *dataset.Data) export.GraphFile {
-	return export.GraphFile{Rows: data.Rows(), InputRows: data.InputRows}
+	file := export.GraphFile{Rows: data.Rows(), InputRows: data.InputRows}
+	if data.ArcsUseIDs() {
+		file.ID = data.ID
+	}
+	return file
 }

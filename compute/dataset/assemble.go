@@ -59,7 +59,7 @@ func assemble(ctx context.Context, t *table, graph *Imported, o Options) (*Data,
 			return nil, err
 		}
 	}
-	d.Notes = slices.Concat(d.roleNotes(), t.notes, leftOut, d.Labels.lookalikes())
+	d.Notes = slices.Concat(d.roleNotes(), t.notes, d.codeNotes(), leftOut, d.Labels.lookalikes())
 	return d, nil
 }
 

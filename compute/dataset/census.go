@@ -16,6 +16,8 @@ type census struct {
 	fractions              int // numbers that are not written as whole ones
 	units                  int // words like "5 cm"
 	points, commas         int // numbers that read in only one of those styles
+	digitRuns, padded      int // numbers that are digits alone, and those of them like 007
+	shortest, longest      int // of the former
 	unclear                string
 	lengths                lengths
 }
@@ -35,6 +37,15 @@ func (l lengths) usual() (length, lists, all int) {
 
 // add counts a cell.
 func (c *census) add(cell string) {
+	if cell != "" && allDigits(cell) {
+		c.numbers++
+		c.digitRuns++
+		c.shortest, c.longest = min(cmp.Or(c.shortest, len(cell)), len(cell)), max(c.longest, len(cell))
+		if isPadded(cell) {
+			c.padded++
+		}
+		return
+	}
 	if _, whole := decimal.Whole(strings.TrimPrefix(cell, "-")); whole {
 		c.numbers++
 		return
@@ -87,6 +98,9 @@ func (c *census) merge(other census) {
 	c.truths += other.truths
 	c.fractions += other.fractions
 	c.units += other.units
+	c.digitRuns += other.digitRuns
+	c.padded += other.padded
+	c.shortest, c.longest = min(cmp.Or(c.shortest, other.shortest), cmp.Or(other.shortest, c.shortest)), max(c.longest, other.longest)
 	c.points += other.points
 	c.commas += other.commas
 	c.unclear = cmp.Or(c.unclear, other.unclear)

@@ -102,6 +102,9 @@ func (d *Data) Point(row int) (point int, kept bool) {
 // ID returns a row's identifier exactly as the source has it, or "".
 func (d *Data) ID(row int) string { return d.ids.cell(row) }
 
+// ArcsUseIDs reports whether it is a graph whose file knows the points by id, not by number.
+func (d *Data) ArcsUseIDs() bool { return d.ids != nil && d.ids.ends }
+
 // RowName returns a row's name exactly as the source has it, or "".
 func (d *Data) RowName(row int) string { return d.names.cell(row) }
 

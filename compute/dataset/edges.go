@@ -56,7 +56,7 @@ func (t *table) asEdgeList(o Options) (edgeList, bool) {
 		}
 		source, target = columns[0], columns[1]
 	}
-	values := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c == source || c == target || c.kind != numbers || c.isID() })
+	values := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c == source || c == target || c.kind != numbers || c.isID() || c.isCode() })
 	edges := edgeList{source: source, target: target}
 	if len(values) > 1 && o.Graph != "" {
 		if at := slices.IndexFunc(values, func(c *column) bool { return saidBy(c) == o.Graph || c.key() == "value" }); at >= 0 {
@@ -147,13 +147,18 @@ func (j *job) readEdges(t *table, e edgeList) error {
 		if err != nil {
 			return err
 		}
-		n, t.columns = names.len(), []*column{{name: "id", kind: prose, text: names}}
+		n, t.columns = names.len(), endsColumn(names)
 	}
 	if j.Graph == "" && e.mayListPoints(arcs, n) {
 		return e.ambiguous()
 	}
 	t.rows, t.arcs = n, arcs
 	return checkGraphShape(n, n, len(arcs.values))
+}
+
+// endsColumn describes a graph's points by the ids that its arcs give them.
+func endsColumn(ids texts) []*column {
+	return []*column{{name: "id", kind: prose, text: ids, ends: true}}
 }
 
 // byNumber takes the ends of the arcs as row numbers, and returns how many points

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"knnrank/compute/dataset/internal/decimal"
 	"knnrank/compute/internal/memory"
@@ -19,6 +20,7 @@ type grid struct {
 	pieces     []piece
 	semicolons bool
 	firstNames bool                // the first column is names, even if they are numbers
+	padding    atomic.Bool         // a feature that was thought to have no zeros in front has some
 	place      func(at int) string // turns a row's position into "line 22"
 }
 
@@ -58,7 +60,7 @@ func (j *job) loadGrid(g *grid) (*table, error) {
 	}
 	notes := g.describe(counts)
 	err = j.fillGrid(g)
-	if j.ctx.Err() == nil && (err != nil || slices.ContainsFunc(g.columns, (*column).hidesNumbers)) {
+	if j.ctx.Err() == nil && (err != nil || g.padding.Load() || slices.ContainsFunc(g.columns, (*column).hidesNumbers)) {
 		if counts, err = j.countAll(g); err != nil {
 			return nil, err
 		}
@@ -75,6 +77,7 @@ func (g *grid) describe(counts []census) []string {
 	if g.firstNames {
 		g.columns[0].kind = prose
 	}
+	markCodes(g.columns, counts)
 	return notes
 }
 
@@ -192,6 +195,9 @@ func (g *grid) parseRow(cells []string, values []float64, others []texts) error 
 		case c.kind == vectors:
 			err = parseVector(cells[i], values[c.first:c.first+c.width:c.first+c.width])
 		default:
+			if c.mayPad && !c.padded && isPadded(cells[i]) {
+				g.padding.Store(true)
+			}
 			var ok bool
 			if values[c.first], ok = c.style.Parse(cells[i]); !ok {
 				err = notNumber(cells[i], c.style)

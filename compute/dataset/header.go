@@ -135,7 +135,7 @@ func (o *opening) find(edges bool) (names []string, first int) {
 		clean = len(o.records) - 1
 	}
 	for i := clean - 1; i >= 0; i-- {
-		if o.isHeader(o.aligned(o.records[i])) {
+		if o.isHeader(o.aligned(o.records[i])) && !o.amongData(i) {
 			return o.chooseNames(i)
 		}
 	}
@@ -147,6 +147,47 @@ func (o *opening) find(edges bool) (names []string, first int) {
 		return cells, first + 1
 	}
 	return nil, first
+}
+
+// amongData reports whether a record of words is no part of the header, because
+// it or a record between it and a header above looks like data.
+func (o *opening) amongData(i int) bool {
+	for data := false; i > 0 && o.records[i-1].next == o.records[i].at && len(o.records[i].cells) == o.width; i-- {
+		data = data || o.looksLikeData(i)
+		if above := o.records[i-1]; data && above.filled() >= o.needed() && o.isHeader(o.aligned(above)) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksLikeData reports whether a record is neither words nor a rule, or has a
+// text that a later record has too, digits aside: a class, a date, S01 above S02.
+func (o *opening) looksLikeData(i int) bool {
+	cells := o.records[i].cells
+	if !o.isHeader(cells) {
+		setting := o.width == 2 && !isNumber(cells[0]) // such as "Year,2024" above a table
+		return !setting && !strings.Contains(cells[o.width-1], "---")
+	}
+	form := func(cell string) string {
+		return strings.Map(func(r rune) rune {
+			if '0' <= r && r <= '9' {
+				return '0'
+			}
+			return r
+		}, cell)
+	}
+	for _, later := range o.records[i+1:] {
+		if numbers, _ := o.tally(later.cells); numbers == 0 || len(later.cells) != o.width {
+			continue
+		}
+		for column, cell := range cells {
+			if o.counts[column].words > o.counts[column].numbers && !decimal.Missing(cell) && form(cell) == form(later.cells[column]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // chooseNames picks from a header of several rows, which ends at last, the row
@@ -224,23 +265,6 @@ func (o *opening) wholeRun(cells []string) []int {
 		run = append(run, value)
 	}
 	return run
-}
-
-// startsWithRowNumbers reports whether, under no header, the first column counts
-// the rows beside measurements.
-func (o *opening) startsWithRowNumbers(first int) bool {
-	const fewestRows, fewestColumns = 10, 3
-	rows := o.records[first:]
-	if len(rows) < fewestRows || o.width < fewestColumns || o.counts[1].fractions == 0 {
-		return false
-	}
-	start, _ := decimal.Whole(rows[0].cells[0])
-	for i, r := range rows {
-		if start > 1 || r.cells[0] != strconv.Itoa(start+i) {
-			return false
-		}
-	}
-	return true
 }
 
 // namedColumns makes a column for each name. Those without one go by number, and

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,6 +57,102 @@ func TestDoubtfulLinesAndColumnsAreNoted(t *testing.T) {
 		"source,target\nann,tea\nbob,tea\nbob,coffee\n\n": "A graph of 3 arcs",
 	} {
 		t.Run(mention, func(t *testing.T) { wantNote(t, mustRead(t, typed(text), Options{}), mention) })
+	}
+}
+
+// withColumn is a table of 300 rows whose features are a and b, with another column between them.
+func withColumn(header string, cell func(row int) any) string {
+	text := header
+	for row := range 300 {
+		text += fmt.Sprintf("%d.5,%v,%d\n", row%7, cell(row), row%5)
+	}
+	return text
+}
+
+func TestIndexesAndCodesAreNoFeatures(t *testing.T) {
+	counter := func(row int) any { return row + 1 }
+	padded := func(value func(row int) int) func(int) any {
+		return func(row int) any { return fmt.Sprintf("%05d", value(row)) }
+	}
+	want := mustRead(t, typed(withColumn("a,id,b\n", counter)), Options{}).Points
+	for _, c := range []struct {
+		header, note string
+		cell         func(row int) any
+	}{
+		{"a,,b\n", "Column 1 numbers the rows", counter},
+		{"", "Column 1 numbers the rows", counter},
+		{"a,Unnamed: 1,b\n", "Ids: Unnamed: 1", func(row int) any { return row * 7919 % 1000 }},
+		{"a,Unnamed: 0_y,b\n", "Ids: Unnamed: 0_y", counter},
+		{"a,...2,b\n", "Ids: ...2", func(row int) any { return row % 100 }},
+		{"a,index_x,b\n", "Ids: index_x", func(row int) any { return row / 3 }},
+		{"a,level_1,b\n", "Ids: level_1", func(row int) any { return row % 4 }},
+		{"a,X.1,b\n", "Ids: X.1", counter},
+		{"a,user_id_y,b\n", "Ids: user_id_y", counter},
+		{"a,code,b\n", "Ids: code", padded(func(row int) int { return row })},
+		{"", "Column 1 holds codes", padded(func(row int) int { return row % 9 })},
+		{"a,area,b\n", "Column area holds codes", padded(func(row int) int { return 99_000 - 300*row })},
+		{"a,Zip Code,b\n", "Column Zip Code holds codes", func(row int) any { return 2134 + row }},
+	} {
+		text := withColumn(c.header, c.cell)
+		d := mustRead(t, typed(text), Options{})
+		if wantNote(t, d, c.note); !slices.Equal(d.Points.F64, want.F64) {
+			t.Errorf("%q gives %d columns: %q", c.header, d.Points.Cols, d.Notes)
+		}
+		if d := mustRead(t, typed(text), Options{Columns: []string{"0-2"}}); d.Points.Cols != 3 || strings.Contains(strings.Join(d.Notes, ""), "not a feature") {
+			t.Errorf("%q with --columns: %q", c.header, d.Notes)
+		}
+	}
+	wantNote(t, mustRead(t, typed("source,target,,weight\nann,bob,0,2\nbob,cy,1,3\ncy,ann,2,1\n"), Options{}), "Values: column weight.")
+}
+
+func TestMeasurementsThatResembleIndexesOrCodes(t *testing.T) {
+	for header, cell := range map[string]func(row int) any{
+		"a,,b\n":        func(row int) any { return row * row % 11 },
+		"a,index_x,b\n": func(row int) any { return float64(row) / 4 },
+		"Y,X,b\n":       func(row int) any { return row },
+		"a,day,b\n":     func(row int) any { return row },
+		"a,month,b\n":   func(row int) any { return fmt.Sprintf("%02d", 1+row%12) },
+		"a,depth,b\n":   func(row int) any { return fmt.Sprintf("%06.1f", float64(row)) },
+		"a,count,b\n":   func(row int) any { return strings.Replace(fmt.Sprint(row), "107", "007", 1) },
+	} {
+		if d := mustRead(t, typed(withColumn(header, cell)), Options{}); d.Points.Cols != 3 {
+			t.Errorf("%q: %q", header, d.Notes)
+		}
+	}
+	if d := mustRead(t, typed("007 255\n120 001\n"), Options{}); !slices.Equal(d.Points.F64, []float64{7, 255, 120, 1}) {
+		t.Errorf("numbers of a fixed width give %v", d.Points)
+	}
+}
+
+func TestDataIsNotTakenForUnits(t *testing.T) {
+	for text, line := range map[string]string{
+		"kind,a,b\ncat,absent,absent\ndog,1,2\ncat,3,4\n":             "line 2",
+		"sample,a,b\nS01,<LOD,<LOD\nS02,1,2\nS03,3,4\n":               "line 2",
+		"day,a,b\n2024-03-01,err,err\n2024-03-02,1,2\n2024-03-03,3,4": "line 2",
+		"name,a,b\nal,NA,NA\nbo,lost,torn\ncy,1,2\ndi,3,4\ned,5,6\n":  "line 3",
+		"a,b\n1,oops\nlost,torn\n1,2\n3,4\n5,6\n":                     "line 2",
+	} {
+		wantRefusal(t, typed(text), Options{}, line, "is not a number")
+	}
+}
+
+// Whatever the first rows hold, the file is refused, or each row is counted or said to be skipped.
+func TestNoFirstRowIsLostSilently(t *testing.T) {
+	rows := []string{"al,1,2", "bo,cm,kg", ",cm,kg", "cy,NA,NA", "di,,", "ed,1,x", "fy,x,", "-,-,-", "gu,x,x"}
+	for pick := range len(rows) * len(rows) * len(rows) {
+		first := []string{rows[pick%9], rows[pick/9%9], rows[pick/81]}
+		text := "name,a,b\n" + strings.Join(first, "\n") + strings.Repeat("\nzed,3,4", 6)
+		d, err := Read(t.Context(), typed(text), Options{})
+		if err != nil {
+			continue
+		}
+		skipped := 0
+		for _, note := range d.Notes {
+			_, _ = fmt.Sscanf(note, "Skipped %d line", &skipped)
+		}
+		if d.InputRows+skipped != 9 || !slices.Equal(d.Features, []string{"a", "b"}) {
+			t.Errorf("%q gives %d rows: %q", first, d.InputRows, d.Notes)
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ type market struct {
 	dense, pattern, symmetric bool
 	rows, cols, entries       int
 	stamp                     Stamp
+	ids                       texts
 	start                     int // of the entries
 }
 
@@ -68,7 +69,7 @@ func (j *job) readMatrixMarket(text string) (*table, error) {
 			arcs.add(int(arcs.targets[i]), int(arcs.sources[i]), arcs.values[i])
 		}
 	}
-	return &table{rows: m.rows, arcs: arcs}, nil
+	return exportedGraph(m.rows, arcs, m.ids), nil
 }
 
 func readMarketHeader(text string) (*market, error) {
@@ -87,6 +88,10 @@ func readMarketHeader(text string) (*market, error) {
 		line, next = m.Record(text, next)
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "% "+StampName) {
 			m.stamp = parseStamp(strings.Clone(line[1:]))
+		}
+		if quoted, isID := strings.CutPrefix(line, IDComment); isID {
+			id, _ := strconv.Unquote(quoted)
+			m.ids.add(id)
 		}
 	}
 	m.start, m.width = next, 3
@@ -151,5 +156,5 @@ func (m *market) points(values []float64) (*table, error) {
 	} else {
 		spread(values, m.rows, 0, m.rows, points.F64, m.cols)
 	}
-	return &table{rows: m.rows, columns: numbered(points)}, nil
+	return &table{rows: m.rows, columns: numbered(points), array: true}, nil
 }

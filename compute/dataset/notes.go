@@ -53,9 +53,13 @@ func (d *Data) roleNotes() []string {
 		title  string
 		column *column
 	}{{"Ids", d.ids}, {"Names", d.names}, {"Labels", d.classes}} {
-		if use.column != nil && use.column.unnamed {
+		switch {
+		case use.column == nil:
+		case use.column.ends:
+			parts = append(parts, use.title+": the ends of the arcs.")
+		case use.column.unnamed:
 			parts = append(parts, fmt.Sprintf("%s: column %s.", use.title, use.column.name))
-		} else if use.column != nil {
+		default:
 			parts = append(parts, fmt.Sprintf("%s: %s.", use.title, plain(use.column.name)))
 		}
 	}

@@ -44,7 +44,7 @@ func (j *job) readNPY(in content) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &table{rows: values.Rows, columns: numbered(values), finite: finite}
+	t := &table{rows: values.Rows, columns: numbered(values), array: true, finite: finite}
 	if len(a.Shape) > 2 {
 		t.notes = append(t.notes, fmt.Sprintf("Flattened each row of an array of shape %v.", a.Shape))
 	}

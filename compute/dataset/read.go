@@ -58,6 +58,7 @@ func read(ctx context.Context, s Source, o Options) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.markIndexes(o)
 	if err := j.findArcs(t); err != nil {
 		return nil, err
 	}

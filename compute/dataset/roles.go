@@ -12,7 +12,22 @@ import (
 
 // key is a column's name as the rules see it: in lower case, and without the path
 // of a nested field.
-func (c *column) key() string { return strings.ToLower(c.name[strings.LastIndexByte(c.name, '.')+1:]) }
+func (c *column) key() string { return keyOf(c.name) }
+
+func keyOf(name string) string { return strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]) }
+
+// stem is a column's name without what a merge or a repeated name added: _x, .y or .1.
+func (c *column) stem() string {
+	for _, suffix := range []string{"_x", "_y", ".x", ".y"} {
+		if stem, cut := strings.CutSuffix(c.name, suffix); cut {
+			return stem
+		}
+	}
+	if stem, cut := strings.CutSuffix(strings.TrimRight(c.name, digits), "."); cut && stem != "" && !strings.HasSuffix(stem, ".") {
+		return stem
+	}
+	return c.name
+}
 
 // isIndex recognises the row index that pandas or R writes. It goes by the whole
 // name, since R writes "body mass index" as body.mass.index.
@@ -23,8 +38,9 @@ func (c *column) isIndex() bool {
 
 // isID recognises id, user_id, userId and their like, but not "fluid" or "GRID".
 func (c *column) isID() bool {
-	key := c.key()
-	if stem := len(c.name) - len("Id"); stem > 0 && (c.name[stem:] == "Id" || c.name[stem:] == "ID") && 'a' <= c.name[stem-1] && c.name[stem-1] <= 'z' {
+	name := c.stem()
+	key := keyOf(name)
+	if at := len(name) - len("Id"); at > 0 && (name[at:] == "Id" || name[at:] == "ID") && 'a' <= name[at-1] && name[at-1] <= 'z' {
 		return true
 	}
 	return key == "id" || key == "ids" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, " id")
@@ -69,7 +85,7 @@ func (t *table) features(o Options) ([]*column, error) {
 		case taken[c]:
 		case c.kind == vectors:
 			lists = append(lists, c)
-		case !c.numeric() || c.index || c.hasKnownName():
+		case !c.numeric() || c.index || c.hasKnownName() || c.isCode():
 		case c.kind == numbers:
 			scalars = append(scalars, c)
 		default:
@@ -86,7 +102,7 @@ func (t *table) features(o Options) ([]*column, error) {
 	case len(truths) > 0:
 		return truths, nil
 	case slices.ContainsFunc(t.columns, func(c *column) bool { return c.kind == numbers }):
-		return nil, errors.New("its only numeric columns are ids, names or labels: choose features with --columns")
+		return nil, errors.New("its only numeric columns are ids, codes, names or labels: choose features with --columns")
 	}
 	return nil, errNoNumbers
 }
@@ -153,7 +169,8 @@ func (d *Data) chooseText() {
 	d.ids = d.firstUnused(RoleID,
 		func(c *column) bool { return c.key() == "id" },
 		func(c *column) bool { return c.isID() && !c.repeats(d.InputRows) },
-		(*column).isIndex, (*column).isID)
+		(*column).isIndex, (*column).isID,
+		func(c *column) bool { return c.padded && !c.repeats(d.InputRows) })
 	if d.names == nil {
 		d.names = d.firstUnused(RoleName, (*column).isName)
 	}

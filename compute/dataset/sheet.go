@@ -90,7 +90,7 @@ func (w *sheetWriter) open(element xml.StartElement) error {
 		w.kind, w.value = attribute(element, "t"), w.value[:0]
 		w.style, _ = decimal.Whole(attribute(element, "s"))
 		w.column++
-		if letters := strings.TrimRight(attribute(element, "r"), "0123456789"); letters != "" {
+		if letters := strings.TrimRight(attribute(element, "r"), digits); letters != "" {
 			w.column = -1
 			for _, letter := range letters {
 				w.column = min(26*(w.column+1)+int(letter-'A'), sheetColumns)
@@ -153,6 +153,9 @@ func (w *sheetWriter) cellText() (string, error) {
 			days, _ := decimal.Plain.Parse(text)
 			moment := time.Unix(w.book.epoch.Unix()+int64(math.Round(days*secondsInDay)), 0).UTC()
 			return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00"), nil
+		}
+		if w.style < len(w.book.padding) && len(text) < w.book.padding[w.style] && allDigits(text) {
+			return strings.Repeat("0", w.book.padding[w.style]-len(text)) + text, nil
 		}
 	}
 	return text, nil

@@ -51,7 +51,11 @@ func (j *job) readSparse(arrays map[string]array) (*table, error) {
 	if len(arcs.values) != len(arcs.sources) || len(arcs.values) != len(arcs.targets) {
 		return nil, errSparseDamaged
 	}
-	return &table{rows: n, arcs: arcs}, nil
+	var ids texts
+	if arrays[IDsMember].Text() {
+		ids, err = j.arrayTexts(arrays[IDsMember])
+	}
+	return exportedGraph(n, arcs, ids), err
 }
 
 // indexArray reads the numbers of points, of which there are n.

@@ -10,6 +10,12 @@ import (
 // StampName names the .npz member that holds a stamp, and starts its text.
 const StampName = "knnrank"
 
+// The ids of an exported graph's points are an .npz member, or quoted in an .mtx comment each.
+const (
+	IDsMember = "ids"
+	IDComment = "% id "
+)
+
 // Stamp is the line that an exported graph carries, so that it can be scored the
 // same way again without flags.
 type Stamp struct {
@@ -27,6 +33,15 @@ func (s Stamp) String() string {
 		line, separator = strconv.AppendInt(append(line, separator...), int64(row), 10), ","
 	}
 	return string(line)
+}
+
+// exportedGraph is the table of a matrix file, with the ids that it carries if it has a stamp.
+func exportedGraph(n int, arcs *arcList, ids texts) *table {
+	t := &table{rows: n, arcs: arcs}
+	if arcs.stamp.Values != "" && ids.len() == n {
+		t.columns = endsColumn(ids)
+	}
+	return t
 }
 
 // parseStamp reads what String wrote. Any other text gives the zero Stamp.

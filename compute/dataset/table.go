@@ -18,6 +18,7 @@ type table struct {
 	columns []*column
 	arcs    *arcList // set if the rows are the points of a graph
 	finite  bool     // the reader has seen that no feature is missing
+	array   bool     // the columns are those of one matrix, so all are features
 	notes   []string // what the reader had to decide
 }
 
@@ -41,6 +42,9 @@ type column struct {
 	unnamed bool // name is only its number
 	class   bool // its place in the file makes it the labels
 	index   bool // the file marks it as the row index
+	ends    bool // it is no column of the file, but the ids at the ends of its arcs
+	mayPad  bool // its cells look like codes, but for zeros in front
+	padded  bool // and some have those
 
 	values       *matrix.Dense
 	first, width int     // its columns in values

@@ -121,10 +121,6 @@ func (t *textTable) layOut(g *grid, edges bool) (start, promised int, err error)
 	g.columns = namedColumns(names)
 	_, _, namesEnds := edgeEnds(g.columns)
 	t.emptyRows = !edges && !namesEnds
-	if !edges && g.columns[0].unnamed && !g.columns[0].index && o.startsWithRowNumbers(first) {
-		g.columns[0].index = true
-		g.notes = append(g.notes, "Column 0 counts the rows, so it is not a feature; --columns can make it one.")
-	}
 	for i := t.fewest; i < t.width; i++ {
 		if !g.columns[i].unnamed {
 			t.fewest = i + 1

@@ -23,6 +23,7 @@ type workbook struct {
 	sheets  []sheet
 	strings []string
 	dated   []bool    // per style: its numbers are dates
+	padding []int     // per style: the digits to which it fills a whole number with zeros
 	epoch   time.Time // day 0 of those dates
 }
 
@@ -126,7 +127,7 @@ func (j *job) openWorkbook(archive *zip.Reader) (*workbook, error) {
 		}
 	}
 
-	book := &workbook{archive: archive, dated: looks.dated(), epoch: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
+	book := &workbook{archive: archive, dated: looks.dated(), padding: looks.padding(), epoch: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)}
 	if index.Properties.From1904 {
 		book.epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
@@ -171,6 +172,21 @@ func (s styles) dated() []bool {
 		dated[i] = custom[id] || id >= 14 && id <= 22 || id >= 27 && id <= 36 || id >= 45 && id <= 47 || id >= 50 && id <= 58
 	}
 	return dated
+}
+
+// padding returns, for each style, the length of a format such as 00000, which is how postcodes keep their zeros.
+func (s styles) padding() []int {
+	custom := map[int]int{}
+	for _, format := range s.Formats {
+		if strings.Trim(format.Code, "0") == "" {
+			custom[format.ID] = min(len(format.Code), 32)
+		}
+	}
+	padding := make([]int, len(s.Cells))
+	for i, cell := range s.Cells {
+		padding[i] = custom[cell.Format]
+	}
+	return padding
 }
 
 // showsDate looks for a date's letters outside a format's literal parts.

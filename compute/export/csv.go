@@ -103,8 +103,8 @@ func (l *Line) Text(text string) {
 	if isFormula(text) {
 		text = "'" + text
 	}
-	// A semicolon splits cells in the spreadsheets of many countries.
-	if strings.ContainsAny(text, `,;"`) {
+	// A semicolon splits cells in the spreadsheets of many countries, and # can start a comment.
+	if strings.ContainsAny(text, `,;"`) || strings.HasPrefix(text, "#") {
 		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	l.text = append(l.text, text...)

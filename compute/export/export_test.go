@@ -131,6 +131,22 @@ func TestGraphsAreReadBack(t *testing.T) {
 	}
 }
 
+func TestIDsAreReadBack(t *testing.T) {
+	ids := []string{"ann", "Lee, \"K\"", "007", "#東京"}
+	g := GraphFile{Arcs: matrix.Uniform(1, []int32{1, 2, 3, 0}, []float64{1, 2, 3, 4}), Values: dataset.Weights, InputRows: 4}
+	g.ID = func(row int) string { return ids[row] }
+	for _, name := range []string{"g.npz", "g.mtx", "g.csv"} {
+		d, err := dataset.Read(t.Context(), dataset.Stream(name, bytes.NewReader(written(t, name, g))), dataset.Options{Graph: dataset.Weights})
+		must(t, err)
+		if got := []string{d.ID(0), d.ID(1), d.ID(2), d.ID(3)}; !reflect.DeepEqual(got, ids) || !d.ArcsUseIDs() || !reflect.DeepEqual(d.Graph.Arcs, g.Arcs) {
+			t.Errorf("%s gives %q and %+v", name, got, d.Graph)
+		}
+		if want := "Ids: the ends of the arcs."; d.Notes[0] != want {
+			t.Errorf("%s has the notes %q", name, d.Notes)
+		}
+	}
+}
+
 func TestColumnsAreSources(t *testing.T) {
 	for name, want := range map[string]string{"g.mtx": "\n4 4 6\n4 1 0\n3 1 0.1\n1 3 0.1\n", "g.csv": "source,target,value\n0,3,0\n0,2,0.1\n2,0,0.1\n"} {
 		if got := string(written(t, name, threePoints())); !strings.Contains(got, want) {

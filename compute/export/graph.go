@@ -20,6 +20,7 @@ type GraphFile struct {
 	Directed  bool
 	Rows      []int32 // the input row of each point, rising; nil if none was left out
 	InputRows int
+	ID        func(row int) string // nil if the rows go by number
 }
 
 // GraphWriter returns the writer for a path's extension. Each writes a matrix in
@@ -68,11 +69,14 @@ func (g GraphFile) stamp() string {
 
 func writeMatrixMarket(w io.Writer, g GraphFile) error {
 	arcs := g.byInputRow()
-	_, err := fmt.Fprintf(w, "%%%%MatrixMarket matrix coordinate real general\n%% %s\n%d %d %d\n", g.stamp(), arcs.Len(), arcs.Len(), len(arcs.Index))
-	if err != nil {
+	header := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate real general\n%% %s\n", g.stamp())
+	for row := 0; g.ID != nil && row < arcs.Len(); row++ {
+		header = fmt.Appendf(header, "%s%q\n", dataset.IDComment, g.ID(row))
+	}
+	if _, err := w.Write(fmt.Appendln(header, arcs.Len(), arcs.Len(), len(arcs.Index))); err != nil {
 		return err
 	}
-	return writeArcs(w, arcs, ' ', func(source, target int) (int, int) { return target + 1, source + 1 })
+	return writeArcs(w, arcs, ' ', func(text []byte, source, target int) []byte { return appendPair(text, target+1, ' ', source+1) })
 }
 
 // writeEdgeList has no stamp: pandas would take a comment for a row.
@@ -80,20 +84,30 @@ func writeEdgeList(w io.Writer, g GraphFile) error {
 	if _, err := io.WriteString(w, "source,target,value\n"); err != nil {
 		return err
 	}
-	return writeArcs(w, g.byInputRow(), ',', func(source, target int) (int, int) { return source, target })
+	return writeArcs(w, g.byInputRow(), ',', func(text []byte, source, target int) []byte {
+		if g.ID == nil {
+			return appendPair(text, source, ',', target)
+		}
+		line := Line{text: text}
+		line.Text(g.ID(source))
+		line.Text(g.ID(target))
+		return line.text
+	})
 }
 
-// writeArcs writes a line for each arc: the two numbers that ends gives, and the value.
-func writeArcs(w io.Writer, arcs matrix.Sparse, separator byte, ends func(source, target int) (int, int)) error {
+func appendPair(text []byte, first int, separator byte, second int) []byte {
+	return strconv.AppendInt(append(strconv.AppendInt(text, int64(first), 10), separator), int64(second), 10)
+}
+
+// writeArcs writes a line for each arc: what ends appends, and the value.
+func writeArcs(w io.Writer, arcs matrix.Sparse, separator byte, ends func(text []byte, source, target int) []byte) error {
 	const arcsPerPiece = 8192
 	piece := max(1, arcsPerPiece*arcs.Len()/max(len(arcs.Index), 1))
 	return writeInOrder(w, arcs.Len(), piece, func(text []byte, lo, hi int) []byte {
 		for source := lo; source < hi; source++ {
 			targets, values := arcs.Row(source)
 			for i, target := range targets {
-				first, second := ends(source, int(target))
-				text = append(strconv.AppendInt(text, int64(first), 10), separator)
-				text = append(strconv.AppendInt(text, int64(second), 10), separator)
+				text = append(ends(text, source, int(target)), separator)
 				text = append(strconv.AppendFloat(text, values[i], 'g', -1, 64), '\n')
 			}
 		}

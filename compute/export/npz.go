@@ -6,9 +6,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"knnrank/compute/dataset"
 	"knnrank/compute/dataset/npy"
+	"knnrank/compute/internal/memory"
 )
 
 // writeNPZ writes what scipy.sparse.save_npz would for an uncompressed CSC
@@ -31,15 +33,24 @@ func writeNPZ(w io.Writer, g GraphFile) error {
 		starts = member{"indptr", npy.Preamble("<i4", len(narrow)), npy.Bytes(narrow)}
 	}
 
-	archive := zip.NewWriter(w)
-	for _, m := range []member{
+	members := []member{
 		{"indices", npy.Preamble("<i4", len(arcs.Index)), npy.Bytes(arcs.Index)},
 		starts,
 		text("format", "csc"),
 		{"shape", npy.Preamble("<i8", 2), npy.Bytes([]int64{int64(arcs.Len()), int64(arcs.Len())})},
 		{"data", npy.Preamble("<f8", len(arcs.Value)), npy.Bytes(arcs.Value)},
 		text(dataset.StampName, g.stamp()),
-	} {
+	}
+	if g.ID != nil {
+		ids, width, err := paddedRunes(arcs.Len(), g.ID)
+		if err != nil {
+			return err
+		}
+		members = append(members, member{dataset.IDsMember, npy.Preamble("<U"+strconv.Itoa(width), arcs.Len()), npy.Bytes(ids)})
+	}
+
+	archive := zip.NewWriter(w)
+	for _, m := range members {
 		const firstOfJanuary1980 = 1<<5 | 1
 		file, err := archive.CreateHeader(&zip.FileHeader{Name: m.name + ".npy", Method: zip.Store, ModifiedDate: firstOfJanuary1980})
 		if err != nil {
@@ -55,4 +66,19 @@ func writeNPZ(w io.Writer, g GraphFile) error {
 		}
 	}
 	return archive.Close()
+}
+
+// paddedRunes lays out n texts as NumPy holds them: each as wide as the longest.
+func paddedRunes(n int, text func(i int) string) (runes []rune, width int, err error) {
+	for i := range n {
+		width = max(width, utf8.RuneCountInString(text(i)), 1)
+	}
+	if err := memory.Check("the array of ids", 4*int64(n)*int64(width)); err != nil {
+		return nil, 0, err
+	}
+	runes = make([]rune, n*width)
+	for i := range n {
+		copy(runes[i*width:], []rune(text(i)))
+	}
+	return runes, width, nil
 }

@@ -93,6 +93,19 @@ frame.drop(columns=["id", "name", "label"]).drop(index=[2, 5, 7]).reindex(range(
 frame.assign(b=frame.b.where(~frame.index.isin([2, 5, 7]))).to_parquet(at("other/nulls.parquet"))
 pq.write_table(pa.table({"v": x.tolist() + [[1.0, 2.0]]}), at("other/short-list.parquet"))
 
+# Indexes and codes among the features.
+strays = pd.DataFrame(x, columns=list("abc"))
+strays.insert(1, "Unnamed: 1", shuffled.index)
+strays.insert(3, "index_y", range(12))
+strays["district"] = [f"{9000 * i + 7:05}" for i in range(12)]
+strays.to_parquet(at("points/strays.parquet"))
+strays.to_json(at("points/strays.jsonl"), orient="records", lines=True)
+strays.rename(columns={"Unnamed: 1": ""}).to_csv(at("points/strays.csv"), index=False)
+with pd.ExcelWriter(at("points/strays.xlsx")) as book:
+    strays.astype({"district": int}).to_excel(book, index=False)
+    for cell in book.sheets["Sheet1"]["F"]:
+        cell.number_format = "00000"
+
 # Column j holds what leaves point j. The arc from 3 to 2 is a stored zero.
 source, target, value = [0, 0, 1, 1, 2, 3], [1, 2, 2, 0, 2, 2], [2, 0.5, 3, 3, 1.5, 0]
 graph = sp.coo_array((value, (target, source)), shape=(4, 4))
