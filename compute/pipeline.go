@@ -71,7 +71,7 @@ func New(config Config) *Pipeline {
 	limit := memory.Limit()
 	return &Pipeline{
 		cache:          cache.New(cmp.Or(config.CheapBytes, min(limit/16, 64<<20)), min(limit/4, 1<<30), config.Slots),
-		stdin:          dataset.Stream("standard input", config.Stdin),
+		stdin:          dataset.Stream(StandardInputName, config.Stdin),
 		tunesCollector: config.OwnsProcess && os.Getenv("GOGC") == "",
 	}
 }

@@ -25,6 +25,8 @@ const (
 const (
 	// StandardInput is the file name that stands for standard input.
 	StandardInput = "-"
+	// StandardInputName is what messages and titles call it.
+	StandardInputName = "standard input"
 
 	defaultK = 15
 )

@@ -47,7 +47,7 @@ func (m *Model) title() string {
 	case m.data != nil:
 		return m.data.Name
 	case s.File == compute.StandardInput:
-		return "standard input"
+		return compute.StandardInputName
 	case s.File != "":
 		return filepath.Base(s.File)
 	}

@@ -9,30 +9,23 @@ import (
 	"knnrank/compute/matrix"
 )
 
-type arc struct {
-	target int32
-	value  float64
-}
-
 // tidy brings each row to the form that Imported promises, and counts the arcs
 // that repeated another.
 func (j *job) tidy(arcs *matrix.Sparse, meaning GraphValues) (repeats int, err error) {
 	kept, merged := make([]int, arcs.Len()), make([]int, parallel.Workers())
 	err = parallel.For(j.ctx, arcs.Len(), 1024, func(worker, lo, hi int) {
-		var row []arc
+		var row []matrix.Entry
 		for source := lo; source < hi; source++ {
 			targets, values := arcs.Row(source)
 			row = row[:0]
 			for i, target := range targets {
-				row = append(row, arc{target, values[i]})
+				row = append(row, matrix.Entry{Index: target, Value: values[i]})
 			}
 			if row = mergeRepeats(row, meaning); len(row) < len(targets) {
 				merged[worker] += len(targets) - len(row)
 			}
 			row = order(row, meaning)
-			for i, a := range row {
-				targets[i], values[i] = a.target, a.value
-			}
+			arcs.SetRow(source, row)
 			kept[source] = len(row)
 		}
 	})
@@ -52,20 +45,20 @@ func (j *job) tidy(arcs *matrix.Sparse, meaning GraphValues) (repeats int, err e
 }
 
 // mergeRepeats leaves one arc for each target. Weights add up, as in SciPy.
-func mergeRepeats(row []arc, meaning GraphValues) []arc {
+func mergeRepeats(row []matrix.Entry, meaning GraphValues) []matrix.Entry {
 	if meaning != Weights && !mayRepeat(row) {
 		return row
 	}
-	slices.SortStableFunc(row, func(a, b arc) int { return int(a.target - b.target) })
+	slices.SortStableFunc(row, matrix.ByIndex)
 	merged := row[:0]
 	for _, a := range row {
 		switch last := len(merged) - 1; {
-		case last < 0 || merged[last].target != a.target:
+		case last < 0 || merged[last].Index != a.Index:
 			merged = append(merged, a)
 		case meaning == Weights:
-			merged[last].value = min(merged[last].value+a.value, math.MaxFloat64)
+			merged[last].Value = min(merged[last].Value+a.Value, math.MaxFloat64)
 		default:
-			merged[last].value = min(merged[last].value, a.value)
+			merged[last].Value = min(merged[last].Value, a.Value)
 		}
 	}
 	return merged
@@ -73,10 +66,10 @@ func mergeRepeats(row []arc, meaning GraphValues) []arc {
 
 // mayRepeat spares most neighbour lists two sorts: it is false only if no two
 // targets end in the same bits.
-func mayRepeat(row []arc) bool {
+func mayRepeat(row []matrix.Entry) bool {
 	var seen [64]uint64
 	for _, a := range row {
-		word, bit := &seen[a.target>>6&63], uint64(1)<<(a.target&63)
+		word, bit := &seen[a.Index>>6&63], uint64(1)<<(a.Index&63)
 		if *word&bit != 0 {
 			return true
 		}
@@ -86,23 +79,15 @@ func mayRepeat(row []arc) bool {
 }
 
 // order drops weights that are no edge, or squares distances and sorts them.
-func order(row []arc, meaning GraphValues) []arc {
+func order(row []matrix.Entry, meaning GraphValues) []matrix.Entry {
 	if meaning == Weights {
-		return slices.DeleteFunc(row, func(a arc) bool { return a.value < sparse.LeastWeight })
+		return slices.DeleteFunc(row, func(a matrix.Entry) bool { return a.Value < sparse.LeastWeight })
 	}
 	if meaning == Distances {
 		for i := range row {
-			row[i].value *= row[i].value
+			row[i].Value *= row[i].Value
 		}
 	}
-	slices.SortFunc(row, func(a, b arc) int {
-		switch {
-		case a.value < b.value:
-			return -1
-		case a.value > b.value:
-			return 1
-		}
-		return int(a.target - b.target)
-	})
+	slices.SortFunc(row, matrix.ByValue)
 	return row
 }

@@ -118,20 +118,15 @@ func (g *Graph) Weight(i, j int) float64 {
 
 // Matrix returns W with each row sorted by index, and no zeros.
 func (g *Graph) Matrix() matrix.Sparse {
-	return g.sorted(func(a, b arc) int { return cmp.Compare(a.target, b.target) })
+	return g.sorted(matrix.ByIndex)
 }
 
 // HeaviestFirst is Matrix with each row sorted by weight, the lower index first on a tie.
 func (g *Graph) HeaviestFirst() matrix.Sparse {
-	return g.sorted(func(a, b arc) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.target, b.target)) })
+	return g.sorted(func(a, b matrix.Entry) int { return cmp.Or(cmp.Compare(b.Value, a.Value), matrix.ByIndex(a, b)) })
 }
 
-type arc struct {
-	target int32
-	weight float64
-}
-
-func (g *Graph) sorted(order func(a, b arc) int) matrix.Sparse {
+func (g *Graph) sorted(order func(a, b matrix.Entry) int) matrix.Sparse {
 	n := g.Len()
 	w := matrix.Sparse{Start: make([]int, n+1)}
 	for place := range n {
@@ -144,18 +139,15 @@ func (g *Graph) sorted(order func(a, b arc) int) matrix.Sparse {
 	}
 	w.Index, w.Value = make([]int32, w.Start[n]), make([]float64, w.Start[n])
 	_ = parallel.For(context.Background(), n, sparse.BlockRows, func(_, lo, hi int) { // never cancelled
-		var arcs []arc
+		var arcs []matrix.Entry
 		for place := lo; place < hi; place++ {
 			point := int(g.store.Point(int32(place)))
 			arcs = arcs[:0]
 			for target, weight := range g.Arcs(point) {
-				arcs = append(arcs, arc{target, weight})
+				arcs = append(arcs, matrix.Entry{Index: target, Value: weight})
 			}
 			slices.SortFunc(arcs, order)
-			index, value := w.Row(point)
-			for e, a := range arcs {
-				index[e], value[e] = a.target, a.weight
-			}
+			w.SetRow(point, arcs)
 		}
 	})
 	return w

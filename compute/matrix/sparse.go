@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"cmp"
 	"context"
 
 	"knnrank/compute/internal/memory"
@@ -34,6 +35,34 @@ func (s Sparse) Len() int { return max(len(s.Start)-1, 0) }
 func (s Sparse) Row(i int) ([]int32, []float64) {
 	lo, hi := s.Start[i], s.Start[i+1]
 	return s.Index[lo:hi], s.Value[lo:hi]
+}
+
+// Entry is one step of a row, in a form that can be sorted.
+type Entry struct {
+	Index int32
+	Value float64
+}
+
+// ByIndex orders entries by the point that they lead to.
+func ByIndex(a, b Entry) int { return cmp.Compare(a.Index, b.Index) }
+
+// ByValue orders entries from the least value, the lower index first on a tie.
+func ByValue(a, b Entry) int {
+	switch {
+	case a.Value < b.Value:
+		return -1
+	case a.Value > b.Value:
+		return 1
+	}
+	return ByIndex(a, b)
+}
+
+// SetRow stores entries at the start of row i, which must have room for them.
+func (s Sparse) SetRow(i int, entries []Entry) {
+	index, value := s.Row(i)
+	for at, e := range entries {
+		index[at], value[at] = e.Index, e.Value
+	}
 }
 
 // Width is the length of the longest row.
