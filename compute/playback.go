@@ -40,6 +40,9 @@ type Playback struct {
 	order []int32
 }
 
+// stepsPerReport spreads the cost of a state, which is that of several steps.
+const stepsPerReport = 20
+
 // Playback stops both iterations after the given step, at most MostSteps. It goes
 // on from earlier, which may be nil, if that lies on the way.
 func (r *Request) Playback(result *Result, subject Subject, at int, earlier *Playback) (p *Playback, err error) {
@@ -55,10 +58,11 @@ func (r *Request) Playback(result *Result, subject Subject, at int, earlier *Pla
 		p.Walk, p.Sinkhorn = rank.StartPower(p.Graph, p.Alpha, from), rank.StartSinkhorn(p.Graph)
 	}
 	for progress := r.report(StageSeries); p.Walk.Step < at; progress.Report(float64(p.Walk.Step) / float64(at)) {
-		if p.Walk, err = p.Walk.Next(r.ctx); err != nil {
+		steps := min(at-p.Walk.Step, stepsPerReport)
+		if p.Walk, err = p.Walk.After(r.ctx, steps); err != nil {
 			return nil, err
 		}
-		if p.Sinkhorn, err = p.Sinkhorn.Next(r.ctx); err != nil {
+		if p.Sinkhorn, err = p.Sinkhorn.After(r.ctx, steps); err != nil {
 			return nil, err
 		}
 	}

@@ -21,6 +21,10 @@ type Result struct {
 	Agreement rank.Agreement
 	// Copies is the groups of exactly equal points, which distort both scores.
 	Copies *graph.Groups
+
+	// These are held so that the next request finds them in the cache.
+	solved    *scores
+	agreement *rank.Agreement
 }
 
 type (
@@ -103,6 +107,7 @@ func (r *Request) score(result *Result) error {
 		return err
 	}
 	result.Degree, result.PageRank, result.Agreement = byDegree, byPageRank, *agreement
+	result.solved, result.agreement = pageRank, agreement
 	return nil
 }
 

@@ -67,6 +67,61 @@ func BenchmarkKey(b *testing.B) {
 	})
 }
 
+// BenchmarkEveryKey goes through the key table, and some errands of several keys.
+// ns/answer is the longest wait for a key to show, whatever it goes on to compute.
+func BenchmarkEveryKey(b *testing.B) {
+	forEachInput(b, func(b *testing.B, e explorer) {
+		start := e.scene
+		run := func(name, before, keys string) {
+			b.Run(name, func(b *testing.B) {
+				var longest time.Duration
+				for b.Loop() {
+					b.StopTimer()
+					e.scene, e.dialog, e.help = start, nil, nil
+					frame, _ := e.press("<ctrl+l>" + before).paint(nil)
+					presses, _ := ParseKeys(keys)
+					b.Chdir(b.TempDir())
+					forgetResults(b)
+					for _, press := range presses {
+						began := time.Now()
+						e.Send(press)
+						frame, _ = e.paint(frame)
+						longest = max(longest, time.Since(began))
+					}
+					e.press("").paint(frame)
+				}
+				b.ReportMetric(float64(longest.Nanoseconds()), "ns/answer")
+			})
+		}
+		timed := map[*binding]bool{}
+		for _, before := range []string{"<down>", "<down><enter>", "x", "3", "6"} {
+			e.scene, e.dialog, e.help = start, nil, nil
+			e.press(before)
+			var keys []string
+			for _, row := range e.keys {
+				key := row.keys[len(row.keys)-1]
+				// Quitting, playing and the other screens are not errands with an end to time here.
+				if taken, _ := e.bindingFor(key); taken != nil && !timed[taken] && !strings.Contains("|q|ctrl+c|ctrl+z| |6|L|", "|"+key+"|") {
+					timed[taken], keys = true, append(keys, key)
+				}
+			}
+			for _, key := range keys {
+				if len(key) > 1 {
+					key = "<" + key + ">"
+				}
+				run(before+strings.ReplaceAll(key, "/", "slash"), before, key)
+			}
+		}
+		run("find", "/1", "2")
+		run("found", "/12", "<enter>")
+		run("one-label", "", "l<down><enter>")
+		run("copy-table", "", "y<enter>")
+		for place, name := range []string{"scores", "top", "lists", "graph", "distances", "picture"} {
+			run("export-"+name, "e"+strings.Repeat("<down>", place), "<enter><enter>")
+		}
+	})
+}
+
 // BenchmarkScreen times each screen from its key to its first frame, and to its last.
 func BenchmarkScreen(b *testing.B) {
 	forEachInput(b, func(b *testing.B, e explorer) {

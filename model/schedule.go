@@ -100,10 +100,10 @@ func (m *Model) schedule() {
 		m.scheduleResult()
 		on := m.arrangement()
 		m.scheduleMap(on)
-		m.scheduleWiderSearch()
 		m.scheduleStudies(on)
 		m.scheduleVersusPlot(on)
 		m.scheduleMapPlot(on)
+		m.scheduleWiderSearch()
 	}
 	if m.dialog != nil && m.dialog.schedule != nil {
 		m.dialog.schedule()
@@ -173,10 +173,11 @@ func (m *Model) scheduleMap(on views.Arrangement) {
 	}
 }
 
-// scheduleWiderSearch starts on the next width once a rising k has reached the end of this one.
+// scheduleWiderSearch starts on the next width once a rising k has reached the end of this one,
+// and the frame is finished.
 func (m *Model) scheduleWiderSearch() {
 	j, r := &m.jobs, m.jobs.result.value
-	if !m.raisedK || m.config.Guest != nil || !j.result.ready() || j.layout.busy() {
+	if !m.raisedK || m.config.Guest != nil || !j.result.ready() || m.Busy() {
 		return
 	}
 	if n := r.Data.Len(); n > instantSearch && r.K < r.MaxK && r.K == knn.Width(r.K, n) {

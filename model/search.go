@@ -22,8 +22,7 @@ func (m *Model) openSearch() {
 		m.inspect()
 	}
 	d := m.openPrompt("/", "", func(query string) {
-		// Enter can come before the suggestions do, and the keys after it rely on its effect.
-		switch matches, err := compute.Find(m.work.ctx, m.data, query); {
+		switch matches, err := m.matchesNow(query); {
 		case err != nil || query == "":
 		case matches.LeftOut:
 			m.complain(errors.New("row " + query + " was left out for a missing value"))
@@ -50,6 +49,14 @@ func (m *Model) openSearch() {
 		}
 		return choices
 	}
+}
+
+// matchesNow does not wait for the job: Enter can come before the suggestions do, and the keys after it rely on its effect.
+func (m *Model) matchesNow(query string) (*compute.Matches, error) {
+	if j := &m.jobs.matches; j.ready() && j.finished == query {
+		return j.value, nil
+	}
+	return compute.Find(m.work.ctx, m.data, query)
 }
 
 func (m *Model) describe(point int32) string {

@@ -40,6 +40,6 @@ func TestEveryStageRefusesWhatCannotFit(t *testing.T) {
 	refused(solve.NewMultigrid(ctx, system, nil))
 	refused(Balance(ctx, g, nil))
 	refused(Converge(ctx, g, nil, 1))
-	refused(start.Next(ctx))
+	refused(start.After(ctx, 1))
 	refused(layout.Embed(ctx, ring, layout.Options{}))
 }

@@ -3,6 +3,7 @@ package rank
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -29,21 +30,22 @@ func StartPower(g *graph.Graph, alpha float64, from []int32) *PowerState {
 	return &PowerState{Scores: g.Store().ByPoint(v), graph: g, alpha: alpha, from: from, byPlace: v}
 }
 
-// Next returns the following step.
-func (s *PowerState) Next(ctx context.Context) (*PowerState, error) {
-	next := *s
-	var err error
+// After returns the state so many steps later.
+func (s *PowerState) After(ctx context.Context, steps int) (_ *PowerState, err error) {
+	next, n := *s, len(s.byPlace)
 	if next.walk == nil {
 		if next.walk, err = newWalk(ctx, s.graph, s.from); err != nil {
 			return nil, err
 		}
 	}
-	next.Step++
-	next.byPlace = make([]float64, len(s.byPlace))
-	if next.Residual, err = next.walk.change(ctx, s.alpha, next.byPlace, s.byPlace, make([]float64, len(s.byPlace))); err != nil {
-		return nil, err
+	next.Step, next.byPlace = s.Step+steps, slices.Clone(s.byPlace)
+	delta, scratch := make([]float64, n), make([]float64, n)
+	for range steps {
+		if next.Residual, err = next.walk.change(ctx, s.alpha, delta, next.byPlace, scratch); err != nil {
+			return nil, err
+		}
+		floats.Add(next.byPlace, delta)
 	}
-	floats.Add(next.byPlace, s.byPlace)
 	next.Scores = s.graph.Store().ByPoint(next.byPlace)
 	return &next, nil
 }

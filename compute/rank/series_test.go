@@ -25,7 +25,7 @@ func TestPowerIterationMatchesDenseArithmetic(t *testing.T) {
 			next.ScaleVec(alpha, &next)
 			next.AddScaledVec(&next, 1-alpha, mat.NewVecDense(len(v), v))
 			want := floats.Distance(next.RawVector().Data, x.RawVector().Data, 1)
-			x, state = &next, testgraph.Must(state.Next(t.Context()))
+			x, state = &next, testgraph.Must(state.After(t.Context(), 1))
 			if !floats.EqualApprox([]float64{state.Residual, series[step]}, []float64{want, want}, 1e-13) ||
 				!floats.EqualApprox(state.Scores, x.RawVector().Data, 1e-13) || state.Step != step+1 {
 				t.Fatalf("seed %d, step %d: residuals %v and %v, want %v", seed, step, state.Residual, series[step], want)
@@ -68,7 +68,7 @@ func TestSinkhornMatchesDenseArithmetic(t *testing.T) {
 					}
 				}
 			}
-			state = testgraph.Must(state.Next(t.Context()))
+			state = testgraph.Must(state.After(t.Context(), 1))
 			if !(math.Abs(state.Error-worstSum(w)) < 1e-11) || series[step] != state.Error ||
 				!floats.EqualApprox(slices.Concat(state.RowSums, state.ColumnSums), sumsOf(w), 1e-11) {
 				t.Fatalf("seed %d, step %d: errors %v and %v, want %v", seed, step, state.Error, series[step], worstSum(w))
@@ -98,6 +98,22 @@ func TestSinkhornStaysFiniteWhereScalesGrowWithoutEnd(t *testing.T) {
 		series := testgraph.Must(Converge(t.Context(), awkward(seed, anySymmetry(seed)), nil, steps))
 		if total := floats.Sum(series.Sinkhorn) + floats.Sum(series.Power(1)); math.IsNaN(total) || math.IsInf(total, 0) {
 			t.Fatalf("seed %d: %+v", seed, series)
+		}
+	}
+}
+
+func TestManyStepsAtOnceEqualOneAtATime(t *testing.T) {
+	const steps = 9
+	for seed := range 50 {
+		g := awkward(seed, anySymmetry(seed))
+		walk, scaling := StartPower(g, 0.9, nil), StartSinkhorn(g)
+		leapt, scaled := testgraph.Must(walk.After(t.Context(), steps)), testgraph.Must(scaling.After(t.Context(), steps))
+		for range steps {
+			walk, scaling = testgraph.Must(walk.After(t.Context(), 1)), testgraph.Must(scaling.After(t.Context(), 1))
+		}
+		if leapt.Step != steps || scaled.Step != steps || leapt.Residual != walk.Residual || scaled.Error != scaling.Error ||
+			!slices.Equal(slices.Concat(leapt.Scores, scaled.RowScale, scaled.ColumnSums), slices.Concat(walk.Scores, scaling.RowScale, scaling.ColumnSums)) {
+			t.Fatalf("seed %d: the states differ", seed)
 		}
 	}
 }
