@@ -233,3 +233,13 @@ func TestWhatCannotFitIsRefusedBeforeTheSearch(t *testing.T) {
 
 // The same cases run every time; -rapid.seed=0 draws new ones.
 func init() { _ = flag.Set("rapid.seed", "1") }
+
+func TestEveryMetricAndMethodSaysWhatItIsFor(t *testing.T) {
+	for _, option := range Options() {
+		for _, choice := range option.Choices {
+			if (option.Name == "metric" || option.Name == "method") && option.Meaning(choice) == "" {
+				t.Errorf("%s %s has no meaning", option.Name, choice)
+			}
+		}
+	}
+}

@@ -19,6 +19,7 @@ type setting struct {
 	current    string
 	isSwitch   bool
 	set        func(value string) error
+	meaning    func(choice string) string // may be nil
 }
 
 var errGuestFiles = errors.New("visitors cannot choose files or columns")
@@ -27,7 +28,7 @@ func (m *Model) settings() (all []setting) {
 	for _, o := range compute.Options() {
 		all = append(all, setting{o.Name, o.Help, o.Choices, o.Get(m.scene.Settings), o.Argument == "", func(value string) error {
 			return m.setOption(o, value)
-		}})
+		}, o.Meaning})
 	}
 	for _, o := range themes.Options() {
 		all = append(all, setting{name: o.Name, help: o.Help, choices: o.Choices, isSwitch: o.Choices == nil, set: func(value string) error {
@@ -128,7 +129,11 @@ func (m *Model) completions(line string) (choices []choice) {
 func (m *Model) valuesOf(s setting, prefix string) (choices []choice) {
 	for _, value := range s.choices {
 		if line := s.name + " " + value; strings.HasPrefix(value, prefix) {
-			choices = append(choices, choice{views.Item{Label: value, Current: value == s.current}, func() { m.runCommand(line) }, line})
+			item := views.Item{Label: value, Current: value == s.current}
+			if s.meaning != nil {
+				item.Detail = s.meaning(value)
+			}
+			choices = append(choices, choice{item, func() { m.runCommand(line) }, line})
 		}
 	}
 	return choices
