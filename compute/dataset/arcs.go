@@ -88,7 +88,7 @@ func (j *job) importGraph(t *table) (*Imported, error) {
 	if len(list.values) == 0 {
 		return nil, errors.New("its graph has no arcs")
 	}
-	meaning, err := list.meaning(j.Graph)
+	meaning, err := list.meaning(j.Graph, t.pointName)
 	if err != nil {
 		return nil, err
 	}
@@ -120,8 +120,16 @@ func (j *job) importGraph(t *table) (*Imported, error) {
 	return graph, nil
 }
 
+// pointName is what a graph's file calls a point.
+func (t *table) pointName(point int32) string {
+	if len(t.columns) == 1 && t.columns[0].ends {
+		return quote(t.columns[0].cell(int(point)))
+	}
+	return fmt.Sprintf("point %d", point)
+}
+
 // meaning checks the values, and returns what they are.
-func (a *arcList) meaning(given GraphValues) (GraphValues, error) {
+func (a *arcList) meaning(given GraphValues, name func(point int32) string) (GraphValues, error) {
 	meaning, equal := cmp.Or(given, a.stamp.Values), a.values[0] > 0
 	for i, value := range a.values {
 		fault := ""
@@ -134,7 +142,7 @@ func (a *arcList) meaning(given GraphValues) (GraphValues, error) {
 			fault = "too large"
 		}
 		if fault != "" {
-			return "", fmt.Errorf("the value of the arc from point %d to point %d is %s (%v)", a.sources[i], a.targets[i], fault, value)
+			return "", fmt.Errorf("the value of the arc from %s to %s is %s (%v)", name(a.sources[i]), name(a.targets[i]), fault, value)
 		}
 		equal = equal && value == a.values[0]
 	}

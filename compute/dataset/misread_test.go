@@ -85,6 +85,7 @@ func TestIndexesAndCodesAreNoFeatures(t *testing.T) {
 		{"a,Unnamed: 0_y,b\n", "Ids: Unnamed: 0_y", counter},
 		{"a,...2,b\n", "Ids: ...2", func(row int) any { return row % 100 }},
 		{"a,index_x,b\n", "Ids: index_x", func(row int) any { return row / 3 }},
+		{"a,INDEX_Y,b\n", "Ids: INDEX_Y", counter},
 		{"a,level_1,b\n", "Ids: level_1", func(row int) any { return row % 4 }},
 		{"a,X.1,b\n", "Ids: X.1", counter},
 		{"a,user_id_y,b\n", "Ids: user_id_y", counter},
@@ -133,6 +134,18 @@ func TestDataIsNotTakenForUnits(t *testing.T) {
 		"a,b\n1,oops\nlost,torn\n1,2\n3,4\n5,6\n":                     "line 2",
 	} {
 		wantRefusal(t, typed(text), Options{}, line, "is not a number")
+	}
+}
+
+func TestTitlesAndUnitsAreNoRows(t *testing.T) {
+	if d := mustRead(t, typed("Report,,\n,,\n1,2,3\n4,5,6\n"), Options{}); d.InputRows != 2 {
+		t.Errorf("under a title, there are %d rows", d.InputRows)
+	}
+	for _, header := range []string{"source,target,distance\n,,km\n", "Route,,Length\nsource,target,distance\n"} {
+		if d := mustRead(t, typed(header+"a,b,2\nb,c,3\n"), Options{}); !slices.Equal(d.Graph.Arcs.Value, []float64{4, 9}) || d.Len() != 3 {
+			t.Errorf("%q gives %+v", header, d.Graph)
+		}
+		wantRefusal(t, typed(header+"a,b,2\nb,c,-3\n"), Options{}, `from "b" to "c" is negative`)
 	}
 }
 

@@ -18,9 +18,9 @@ func keyOf(name string) string { return strings.ToLower(name[strings.LastIndexBy
 
 // stem is a column's name without what a merge or a repeated name added: _x, .y or .1.
 func (c *column) stem() string {
-	for _, suffix := range []string{"_x", "_y", ".x", ".y"} {
-		if stem, cut := strings.CutSuffix(c.name, suffix); cut {
-			return stem
+	for _, suffix := range []string{"_x", "_y", ".x", ".y", " x", " y"} {
+		if at := len(c.name) - len(suffix); at > 0 && strings.EqualFold(c.name[at:], suffix) {
+			return c.name[:at]
 		}
 	}
 	if stem, cut := strings.CutSuffix(strings.TrimRight(c.name, digits), "."); cut && stem != "" && !strings.HasSuffix(stem, ".") {

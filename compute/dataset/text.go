@@ -112,6 +112,8 @@ func (t *textTable) layOut(g *grid, edges bool) (start, promised int, err error)
 		skipped = slices.Concat(skipped[:header], skipped[header+1:])
 	} else if names, err = t.headerless(o, all, first); err != nil {
 		return 0, 0, err
+	} else if first > 0 {
+		start = records[first].at // empty cells under a title are no row
 	}
 	if len(skipped) > 0 {
 		last := skipped[len(skipped)-1]
