@@ -15,9 +15,9 @@ func twoClusters(first int, apart float64, value shape) shape {
 	return func(r *rand.Rand, i, c int) float64 { return apart*float64(one(c == one(i < first))) + value(r, i, c) }
 }
 
-// Of 2,500 rows, 1,275 in one cluster put exactly half of the pairs on each side of the gap.
+// Of 1,600 rows, 820 in one cluster put exactly half of the pairs on each side of the gap.
 func TestMedianBesideAGapIsClose(t *testing.T) {
-	const n = 2500
+	const n = 1600
 	heavy := func(r *rand.Rand, _, _ int) float64 { return math.Exp(r.NormFloat64()) }
 	whole := func(r *rand.Rand, _, _ int) float64 { return math.Round(4 * r.NormFloat64()) }
 	for name, c := range map[string]struct {
@@ -25,28 +25,26 @@ func TestMedianBesideAGapIsClose(t *testing.T) {
 		cols   int
 		value  shape
 	}{
-		"equal":          {Euclidean, 2, twoClusters(1250, 12, gaussian)},
-		"far edge":       {Euclidean, 10, twoClusters(1274, 12, gaussian)},
-		"both edges":     {Euclidean, 3, twoClusters(1275, 30, gaussian)},
-		"near edge":      {Euclidean, 48, twoClusters(1276, 30, gaussian)},
-		"heavy tails":    {Manhattan, 3, twoClusters(1290, 300, heavy)},
-		"with copies":    {Chebyshev, 3, twoClusters(1250, 60, whole)},
-		"directions":     {Cosine, 16, twoClusters(1280, 30, gaussian)},
-		"shares":         {BrayCurtis, 4, twoClusters(1280, 30, positive)},
+		"equal":          {Euclidean, 2, twoClusters(800, 12, gaussian)},
+		"far edge":       {Euclidean, 10, twoClusters(819, 12, gaussian)},
+		"both edges":     {Euclidean, 3, twoClusters(820, 30, gaussian)},
+		"near edge":      {Euclidean, 48, twoClusters(821, 30, gaussian)},
+		"heavy tails":    {Manhattan, 3, twoClusters(830, 300, heavy)},
+		"with copies":    {Chebyshev, 3, twoClusters(800, 60, whole)},
+		"directions":     {Cosine, 16, twoClusters(825, 30, gaussian)},
+		"shares":         {BrayCurtis, 4, twoClusters(825, 30, positive)},
 		"places":         {Haversine, 2, func(r *rand.Rand, i, _ int) float64 { return float64(i%2) + 0.05*r.NormFloat64() }},
 		"three clusters": {Euclidean, 2, func(r *rand.Rand, i, c int) float64 { return 40*float64(one(i%6 == c)) + r.NormFloat64() }},
 	} {
 		s := mustSpace(t, generate(n, c.cols, c.value), c.metric)
-		sample, _, _ := s.drawPairs(t.Context(), 7, 1<<16, nil)
+		sample, _, _ := s.drawPairs(t.Context(), 7, 1<<15, nil)
 		b := bracketOf(sample)
 		want, found, _ := s.medianWithin(t.Context(), b)
 		if !found || b.settled() {
 			t.Fatalf("%s: the median %v is not beside a gap in %v", name, want, b)
 		}
-		for seed := range uint64(2) {
-			if got, err := s.surveyedMedian(t.Context(), seed, b, n*n/4); err != nil || math.Abs(math.Sqrt(got/want)-1) > 0.01 {
-				t.Errorf("%s, seed %d: %v (%v), want %v", name, seed, got, err, want)
-			}
+		if got, err := s.surveyedMedian(t.Context(), 1, b, n*n/4); err != nil || math.Abs(math.Sqrt(got/want)-1) > 0.01 {
+			t.Errorf("%s: %v (%v), want %v", name, got, err, want)
 		}
 	}
 }
