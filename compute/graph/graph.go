@@ -91,7 +91,7 @@ func (g *Graph) Bytes() int64 {
 	if g.Directed {
 		bytes *= 2
 	}
-	return bytes + g.store.Numbering.Bytes() + 4*int64(g.Len()) + 8*int64(g.Components)
+	return bytes + g.store.Bytes() + 4*int64(g.Len()) + 8*int64(g.Components)
 }
 
 // Arcs yields the target and weight of every step that leaves point, its own

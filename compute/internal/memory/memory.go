@@ -42,8 +42,12 @@ func CheckVectors(what string, vectors, n int) error { return Check(what, 8*int6
 // Limit is the most memory that the process can hold: the least of physical
 // memory, its cgroup's limit, its address space and GOMEMLIMIT.
 func Limit() int64 {
-	_, mapped := held()
-	return max(0, min(systemLimit(), debug.SetMemoryLimit(-1), addressRoom()+mapped))
+	limit := min(systemLimit(), debug.SetMemoryLimit(-1))
+	if room := addressRoom(); room != unlimited {
+		_, mapped := held()
+		limit = min(limit, room+mapped)
+	}
+	return max(0, limit)
 }
 
 // Enforce makes the garbage collector work to stay under Limit, which it would
