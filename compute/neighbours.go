@@ -97,7 +97,7 @@ const (
 	// bytesPerEntry is the size of one neighbour in a list.
 	bytesPerEntry = 12
 	// bytesPerArc is what scoring takes for it: the arc and its reverse, in the pattern, the graph and the solver.
-	bytesPerArc = 48
+	bytesPerArc = 56
 )
 
 func (r *Request) neighbours(data *dataset.Data, s Settings, wanted purpose) (*Neighbours, error) {

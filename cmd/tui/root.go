@@ -27,9 +27,8 @@ type app struct {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := a.exploreCommand()
-	root.Version = versionText()
+	root.Version = versionText() // a template for it would keep every method of every library in the binary
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetVersionTemplate("knnrank {{.Version}}\n")
 	a.flags.register(root)
 	root.AddCommand(a.lessonCommand(), a.rankCommand(), a.graphCommand(), a.trialsCommand(), a.snapshotCommand(), a.serveCommand())
 	return root
