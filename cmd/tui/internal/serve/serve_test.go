@@ -85,10 +85,22 @@ type shell struct {
 	errors *strings.Builder
 }
 
+// oneAtATime keeps keys and the terminal's answers from being written at once, which garbles an SSH channel.
+type oneAtATime struct {
+	sync.Mutex
+	w io.Writer
+}
+
+func (o *oneAtATime) Write(data []byte) (int, error) {
+	o.Lock()
+	defer o.Unlock()
+	return o.w.Write(data)
+}
+
 func (s testServer) shell(width, height int) shell {
 	sh := shell{client: s.login(), errors: new(strings.Builder)}
 	sh.Session = must(sh.client.NewSession())
-	sh.output, sh.keys, sh.Stderr = must(sh.StdoutPipe()), must(sh.StdinPipe()), sh.errors
+	sh.output, sh.keys, sh.Stderr = must(sh.StdoutPipe()), &oneAtATime{w: must(sh.StdinPipe())}, sh.errors
 	if err := errors.Join(sh.RequestPty("xterm-256color", height, width, nil), sh.Shell()); err != nil {
 		s.t.Fatal(err)
 	}

@@ -29,6 +29,8 @@ func (r *replies) Read(keys []byte) (int, error) {
 	input, kept := keys[:start+n], 0
 	for r.held = r.held[:0]; len(input) > 0; {
 		switch length, complete := r.take(input); {
+		case len(input) == 1 && input[0] == ansi.ESC && start+n == len(keys):
+			r.held, input = append(r.held, input...), nil // cut off by a full buffer, so the rest is waiting
 		case length == 0:
 			keys[kept], kept, input = input[0], kept+1, input[1:]
 		case complete:

@@ -33,6 +33,23 @@ func TestAnswersAreTakenOutOfTheKeys(t *testing.T) {
 	}
 }
 
+func TestAnAnswerInABacklogOfKeysIsNeverTyped(t *testing.T) {
+	const buffer = 256
+	for backlog := buffer - len(probeAnswer); backlog <= buffer; backlog++ {
+		held, keys, probes := strings.Repeat("k", backlog), "", 0
+		r := &replies{in: strings.NewReader(held + probeAnswer + "a"), onProbe: func() { probes++ }}
+		for read := make([]byte, buffer); ; {
+			n, err := r.Read(read)
+			if keys += string(read[:n]); err != nil {
+				break
+			}
+		}
+		if keys != held+"a" || probes != 1 {
+			t.Errorf("after %d keys: %q, and %d answers", backlog, strings.TrimLeft(keys, "k"), probes)
+		}
+	}
+}
+
 // slowLink accepts any amount at once, as SSH does, and shows it at a fixed rate.
 type slowLink struct {
 	keys io.Writer
