@@ -254,10 +254,12 @@ func TestEveryGraphFormatGivesTheSameArcs(t *testing.T) {
 
 func TestGraphsThatSettleTheirValues(t *testing.T) {
 	for text, want := range map[string]string{
-		"source,target\nb,a\na,c\nb,a\n":                                        "weights [0 1 2 2] [1 2] [2 1] b",
-		"Source;Target;Weight\n1;0;0,5\n0;0;2\n":                                "weights [0 1 2] [0 0] [2 0.5] ",
-		"from,to,distance\n900,700,3\n900,700,2\n":                              "squared [0 1 1] [1] [4] 900",
-		"%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n": "weights [0 1 3] [1 0 1] [1 1 1] ",
+		"source,target\nb,a\na,c\nb,a\n":                                         "weights [0 1 2 2] [1 2] [2 1] b",
+		"Source;Target;Weight\n1;0;0,5\n0;0;2\n":                                 "weights [0 1 2] [0 0] [2 0.5] ",
+		"from,to,distance\n900,700,3\n900,700,2\n":                               "squared [0 1 1] [1] [4] 900",
+		"%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n":  "weights [0 1 3] [1 0 1] [1 1 1] ",
+		"\n%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n": "weights [0 1 3] [1 0 1] [1 1 1] ",
+		"source,target,weight\n-,-,kg\n0,1,2\n":                                  "weights [0 1 1] [1] [2] ",
 	} {
 		d := mustRead(t, typed(text), Options{})
 		if got := fmt.Sprintf("%s %v %v %v %s", d.Graph.Values, d.Graph.Arcs.Start, d.Graph.Arcs.Index, d.Graph.Arcs.Value, d.ID(0)); got != want {
@@ -266,6 +268,7 @@ func TestGraphsThatSettleTheirValues(t *testing.T) {
 	}
 	wantRefusal(t, typed("source,target,weight\n0,1,2\n1,0,-2\n"), Options{}, "negative", "point 1 to point 0")
 	wantRefusal(t, typed("source,target,weight\n0,1,2\n1,0,\n"), Options{}, "missing")
+	wantRefusal(t, Stream("bare.mtx", strings.NewReader("3 3 2\n1 2 1\n2 3 1\n")), Options{}, "lacks the first line")
 	wantRefusal(t, typed("%%MatrixMarket matrix coordinate real general\n2 3 1\n1 2 1\n"), Options{}, "square")
 	wantRefusal(t, typed("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 3 1\n"), Options{}, "line 3")
 	if d := mustRead(t, typed("source,a,b,target\nweb,1,2,0\nbook,3,4,1\n"), Options{}); d.Graph != nil {

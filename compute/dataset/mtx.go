@@ -11,7 +11,16 @@ import (
 	"knnrank/compute/dataset/internal/delimited"
 )
 
-const marketBanner = "%%matrixmarket"
+// cutMarketBanner returns what follows the first word of a Matrix Market file.
+// That is %%MatrixMarket, but much published data has a single %.
+func cutMarketBanner(text string) (rest string, found bool) {
+	const word = "matrixmarket"
+	bare := strings.TrimLeft(text, "% \t\r\n")
+	if len(bare) < len(word) || !strings.EqualFold(bare[:len(word)], word) || !strings.Contains(text[:len(text)-len(bare)], "%") {
+		return text, false
+	}
+	return bare[len(word):], true
+}
 
 // market is a Matrix Market file, as far as its header describes it.
 type market struct {
@@ -74,13 +83,17 @@ func (j *job) readMatrixMarket(text string) (*table, error) {
 
 func readMarketHeader(text string) (*market, error) {
 	m := &market{textTable: textTable{text: text, Dialect: delimited.Dialect{Separator: delimited.Spaces, Newline: delimited.Newline(text)}}}
-	line, next := m.Record(text, 0)
-	banner := strings.Fields(strings.ToLower(line))
-	if len(banner) != 5 || !slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, banner[3]) ||
-		banner[4] != "general" && banner[4] != "symmetric" {
-		return nil, fmt.Errorf("its Matrix Market type, %s, is not a real matrix that is general or symmetric", quote(strings.Join(banner[1:], " ")))
+	rest, found := cutMarketBanner(text)
+	if !found {
+		return nil, errors.New("it lacks the first line of a Matrix Market file, such as %%MatrixMarket matrix coordinate real general")
 	}
-	m.dense, m.pattern, m.symmetric = banner[2] == "array", banner[3] == "pattern", banner[4] == "symmetric"
+	line, next := m.Record(text, len(text)-len(rest))
+	banner := strings.Fields(strings.ToLower(line))
+	if len(banner) != 4 || !slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, banner[2]) ||
+		banner[3] != "general" && banner[3] != "symmetric" {
+		return nil, fmt.Errorf("its Matrix Market type, %s, is not a real matrix that is general or symmetric", quote(strings.Join(banner, " ")))
+	}
+	m.dense, m.pattern, m.symmetric = banner[1] == "array", banner[2] == "pattern", banner[3] == "symmetric"
 	for line = ""; line == "" || line[0] == '%'; {
 		if next == len(text) {
 			return nil, errCutShort

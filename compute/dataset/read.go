@@ -112,12 +112,13 @@ func (j *job) readFormat(in content) (*table, error) {
 		}
 	}
 	text, err := j.decode(in)
+	_, isMarket := cutMarketBanner(text)
 	switch binary := slices.Contains([]string{".npy", ".npz", ".xlsx", ".parquet"}, j.extension); {
 	case binary && (err != nil || len(text) < len(npy.Magic)) && j.ctx.Err() == nil:
 		return nil, fmt.Errorf("it is damaged, or not a %s file", j.extension)
 	case err != nil:
 		return nil, err
-	case strings.HasPrefix(strings.ToLower(text[:min(len(text), len(marketBanner))]), marketBanner):
+	case isMarket, j.extension == ".mtx":
 		return j.readMatrixMarket(text)
 	case j.isJSON(text):
 		return j.readJSON(text)

@@ -53,7 +53,7 @@ func isUnitsOfArcs(names, cells []string) bool {
 	columns := namedColumns(names)
 	source, target, _ := edgeEnds(columns)
 	return len(cells) == len(names) && !slices.ContainsFunc(cells, isMeasure) &&
-		cells[slices.Index(columns, source)] == "" && cells[slices.Index(columns, target)] == ""
+		strings.Trim(cells[slices.Index(columns, source)]+cells[slices.Index(columns, target)], "-") == ""
 }
 
 // onlyDashes recognises a rule under the header, or a row of units where none apply.
