@@ -113,7 +113,7 @@ func (m Numbering) arrange(ctx context.Context, lists matrix.Sparse) (matrix.Spa
 	if m.place == nil {
 		return matrix.Sparse{Start: lists.Start, Index: lists.Index}, nil
 	}
-	placed := matrix.Sparse{Start: make([]int, len(lists.Start)), Index: memory.Make[int32](len(lists.Index))}
+	placed := matrix.Sparse{Start: make([]int, len(lists.Start)), Index: memory.Uncleared[int32](len(lists.Index))}
 	for place, point := range m.point {
 		placed.Start[place+1] = placed.Start[place] + lists.Start[point+1] - lists.Start[point]
 	}

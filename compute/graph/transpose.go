@@ -48,7 +48,7 @@ func transpose(ctx context.Context, lists matrix.Sparse) (*transposed, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &transposed{make([]int, blocks+1), memory.Make[incoming](len(lists.Index)), make([]uint16, len(lists.Index))}
+	t := &transposed{make([]int, blocks+1), memory.Uncleared[incoming](len(lists.Index)), memory.Uncleared[uint16](len(lists.Index))}
 	for block, total := 0, 0; block < blocks; block++ {
 		for _, count := range next {
 			count[block], total = total, total+count[block]

@@ -31,7 +31,8 @@ func (p *Pattern) weigh(ctx context.Context, k Kernel) (*Graph, error) {
 	if err := memory.Check("weighing the graph", 8*int64(len(p.lists.Index))+bytesPerPoint*int64(p.lists.Len())); err != nil {
 		return nil, err
 	}
-	weights := memory.Make[float64](len(p.lists.Index) + 1)
+	weights := memory.Uncleared[float64](len(p.lists.Index) + 1)
+	weights[0] = 0
 	tier := simd.Best()
 	rowsPerPiece := max(8192*p.lists.Len()/len(weights), 1)
 	err := parallel.For(ctx, p.lists.Len(), rowsPerPiece, func(_, lo, hi int) {

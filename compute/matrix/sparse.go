@@ -83,7 +83,7 @@ func (s Sparse) Prefix(k int) Sparse {
 	for i := range s.Len() {
 		cut.Start[i+1] = cut.Start[i] + min(k, s.Start[i+1]-s.Start[i])
 	}
-	cut.Index, cut.Value = memory.Make[int32](cut.Start[s.Len()]), memory.Make[float64](cut.Start[s.Len()])
+	cut.Index, cut.Value = memory.Uncleared[int32](cut.Start[s.Len()]), memory.Uncleared[float64](cut.Start[s.Len()])
 	_ = parallel.For(context.Background(), s.Len(), 4096, func(_, lo, hi int) { // never cancelled
 		for i := lo; i < hi; i++ {
 			index, value := cut.Row(i)

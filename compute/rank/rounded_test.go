@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -45,5 +46,25 @@ func TestAGlanceIsRightToThreeDigits(t *testing.T) {
 		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-3*b }) {
 			t.Errorf("%s: %v, want %v", name, got, want)
 		}
+	}
+}
+
+func TestWhatMemoryHeldBeforeChangesNoResult(t *testing.T) {
+	lists := testgraph.Strip(testgraph.Random(1), 40_000, 100, 16)
+	job := func(before float64) (all []float64) {
+		for _, s := range []graph.Symmetry{graph.Mutual, graph.None} {
+			litter := make([][]float64, 8)
+			for i := range litter {
+				litter[i] = slices.Repeat([]float64{before}, 1<<20)
+			}
+			runtime.GC()
+			g := build(lists.Prefix(14), s, graph.Kernel{Sigma: 1})
+			halved := testgraph.Must(g.Reweigh(t.Context(), func(_, _ int32, weight float64) float64 { return weight / 2 }))
+			all = slices.Concat(all, pageRank(g, 0.5), Degree(halved))
+		}
+		return all
+	}
+	if !slices.Equal(job(0), job(-1e30)) {
+		t.Error("the results differ")
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
-	"unsafe"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
@@ -53,17 +52,6 @@ func Limit() int64 {
 // Enforce makes the garbage collector work to stay under Limit, which it would
 // otherwise let garbage overshoot by as much again as is live.
 func Enforce() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), Limit()/20*19)) }
-
-// Make is make for a large array of numbers that is about to be filled. Where the
-// system allows, it gets huge pages: faulting in small ones takes longer than
-// reading a file into them.
-func Make[T any](n int) []T {
-	values := make([]T, n)
-	if bytes := n * int(unsafe.Sizeof(*new(T))); bytes >= small/2 {
-		adviseHugePages(unsafe.Pointer(&values[0]), bytes)
-	}
-	return values
-}
 
 var systemLimit = sync.OnceValue(func() int64 {
 	limit := uint64(unlimited)

@@ -99,7 +99,7 @@ func (m Matrix) Reduce(ctx context.Context, body func(b *Block) Sums) (Sums, err
 	return total, err
 }
 
-// Refill returns a matrix of the same shape, with the values that fill writes over zeros.
+// Refill returns a matrix of the same shape, with new values, of which fill must write every one.
 func (m Matrix) Refill(ctx context.Context, fill func(b *Block, value []float64)) (Matrix, error) {
 	return derive(ctx, m, func(b, filled *Block, value []float64) {
 		filled.Value, filled.rounded = value, nil
@@ -121,13 +121,13 @@ func (m Matrix) Rounded(ctx context.Context) (Matrix, error) {
 	})
 }
 
-// derive copies every block, and hands change each copy with a zero for each entry.
+// derive copies every block, and hands change each copy with room for a value at each entry.
 func derive[V float32 | float64](ctx context.Context, m Matrix, change func(b, copied *Block, values []V)) (Matrix, error) {
 	if err := memory.Check("a copy of the weights", int64(unsafe.Sizeof(V(0)))*int64(m.Entries())); err != nil {
 		return nil, err
 	}
 	// One array for all blocks can have huge pages, which cost far less to fault in.
-	values, rest := make([][]V, len(m)), memory.Make[V](m.Entries())
+	values, rest := make([][]V, len(m)), memory.Uncleared[V](m.Entries())
 	for i := range m {
 		size := len(m[i].Index)
 		values[i], rest = rest[:size:size], rest[size:]
@@ -142,6 +142,7 @@ func derive[V float32 | float64](ctx context.Context, m Matrix, change func(b, c
 // Map returns the matrix with every nonzero value replaced.
 func (m Matrix) Map(ctx context.Context, replace func(i, j int32, value float64) float64) (Matrix, error) {
 	return m.Refill(ctx, func(b *Block, value []float64) {
+		clear(value)
 		for i := b.Lo; i < b.Hi; i++ {
 			for e, end := b.Span(i); e < end; e += Lanes {
 				if b.Value[e] != 0 {
