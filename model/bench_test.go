@@ -94,14 +94,14 @@ func BenchmarkEveryKey(b *testing.B) {
 			})
 		}
 		timed := map[*binding]bool{}
-		for _, before := range []string{"<down>", "<down><enter>", "x", "3", "6"} {
+		for _, before := range []string{"<down>", "<down><enter>", "x", "3", "6", "L"} {
 			e.scene, e.dialog, e.help = start, nil, nil
-			e.press(before)
+			e.press("<ctrl+l>" + before)
 			var keys []string
 			for _, row := range e.keys {
 				key := row.keys[len(row.keys)-1]
-				// Quitting, playing and the other screens are not errands with an end to time here.
-				if taken, _ := e.bindingFor(key); taken != nil && !timed[taken] && !strings.Contains("|q|ctrl+c|ctrl+z| |6|L|", "|"+key+"|") {
+				// Leaving has no frame to time, and the screens have a benchmark of their own.
+				if taken, _ := e.bindingFor(key); taken != nil && !timed[taken] && !slices.Contains([]string{"q", "ctrl+c", "ctrl+z", "6"}, key) {
 					timed[taken], keys = true, append(keys, key)
 				}
 			}
