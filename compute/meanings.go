@@ -30,12 +30,7 @@ func (o Option) Meaning(choice string) string {
 			knn.Descent: "approximate, with its recall measured",
 		}[knn.Method(choice)]
 	case "symmetrize":
-		return map[graph.Symmetry]string{
-			graph.Union:  "an edge if either point lists the other",
-			graph.Mutual: "an edge only if both do",
-			graph.Mean:   "the average of the two directions",
-			graph.None:   "directed: each point to its own neighbours",
-		}[graph.Symmetry(choice)]
+		return graph.Symmetry(choice).Meaning()
 	}
 	return ""
 }

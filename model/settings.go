@@ -79,12 +79,7 @@ func (m *Model) undoFailure() bool {
 
 func (m *Model) nextSymmetry() {
 	next := cycle([]graph.Symmetry{graph.Union, graph.Mutual, graph.Mean, graph.None}, m.scene.Settings.Symmetry(), 1)
-	m.say(map[graph.Symmetry]string{
-		graph.Union:  "union: an edge where either point lists the other.",
-		graph.Mutual: "mutual: an edge only where both points list each other.",
-		graph.Mean:   "mean: a one-way edge counts half.",
-		graph.None:   "none: the graph is directed, from each point to its neighbours.",
-	}[next])
+	m.say(string(next) + ": " + next.Meaning() + ".")
 	m.change(func(s *compute.Settings) { s.Symmetrize = next })
 }
 

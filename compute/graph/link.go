@@ -24,6 +24,16 @@ const (
 	None   Symmetry = "none"   // A itself, directed
 )
 
+// Meaning says in a few words which edges a symmetry gives.
+func (s Symmetry) Meaning() string {
+	return map[Symmetry]string{
+		Union:  "an edge where either point lists the other",
+		Mutual: "an edge only where both points list each other",
+		Mean:   "a one-way edge counts half",
+		None:   "the graph is directed, from each point to its neighbours",
+	}[s]
+}
+
 // Pattern is the shape of a graph: all of it that no kernel changes.
 type Pattern struct {
 	symmetry  Symmetry
