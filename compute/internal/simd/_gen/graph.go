@@ -76,14 +76,8 @@ func sumSlices(name string, bytes int) {
 
 // exp follows its twin in exp.go operation for operation.
 func exp() {
-	table, size := asm.GLOBL("expConstants", asm.RODATA|asm.NOPTR), 0
-	constant := func(value float64) operand.Mem {
-		for range 4 {
-			asm.DATA(size, operand.U64(math.Float64bits(value)))
-			size += 8
-		}
-		return table.Offset(size - 32)
-	}
+	pattern := constantTable("expConstants", avx2)
+	constant := func(value float64) operand.Mem { return pattern(math.Float64bits(value)) }
 	function("expAVX2", "func(values *float64, vectors int, factor float64)")
 	values, vectors := argument("values"), argument("vectors")
 	x, kept, shifted, whole, part, square, even, odd, factor := reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8

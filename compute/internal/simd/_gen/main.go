@@ -73,6 +73,18 @@ func (r *registers) constant(bits uint64) reg.VecPhysical {
 	return vector
 }
 
+// constantTable starts a table in memory. The function it returns adds a vector filled with a 64-bit pattern.
+func constantTable(name string, set isa) func(bits uint64) operand.Mem {
+	table, size := asm.GLOBL(name, asm.RODATA|asm.NOPTR), 0
+	return func(bits uint64) operand.Mem {
+		for range set.bytes / 8 {
+			asm.DATA(size, operand.U64(bits))
+			size += 8
+		}
+		return table.Offset(size - set.bytes)
+	}
+}
+
 func function(name, signature string) {
 	asm.TEXT(name, asm.NOSPLIT, signature)
 	asm.Pragma("noescape")

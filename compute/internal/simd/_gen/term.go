@@ -113,14 +113,7 @@ var canberraCaps = [3]uint64{66, 36, 18}
 
 // byteCanberraTerm keeps its constants in memory, since AVX2 has no registers left for them.
 func byteCanberraTerm(r *registers) func(sum, a, b reg.VecPhysical) {
-	table, size := asm.GLOBL("canberraConstants"+r.name, asm.RODATA|asm.NOPTR), 0
-	constant := func(bits uint64) operand.Mem {
-		for range r.bytes / 8 {
-			asm.DATA(size, operand.U64(bits))
-			size += 8
-		}
-		return table.Offset(size - r.bytes)
-	}
+	constant := constantTable("canberraConstants"+r.name, r.isa)
 	const eachByte, eachShort = 0x0101010101010101, 0x0001000100010001
 	far, middle, near := constant(canberraCaps[0]*eachByte), constant(canberraCaps[1]*eachByte), constant(canberraCaps[2]*eachByte)
 	byteOnes, shortOnes := constant(eachByte), constant(eachShort)
